@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.20)
+project(pteflow VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wconversion -Werror)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(analyzer .)
+include(GNUInstallDirs)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(COMMON REQUIRED IMPORTED_TARGET glib-2.0>=2.74 jansson libpcre2-8 libxxhash)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+find_library(BDD_LIBRARY bdd REQUIRED)
+
+# libclang before 19 has no operator kinds and no true spelling locations.
+file(GLOB llvm_roots /usr/lib/llvm-19 /usr/lib/llvm-[2-9][0-9])
+find_path(CLANG_INCLUDE_DIR clang-c/Index.h HINTS ${llvm_roots} PATH_SUFFIXES include REQUIRED)
+find_library(CLANG_LIBRARY clang HINTS ${CLANG_INCLUDE_DIR}/../lib REQUIRED)
+
+# One library per folder; each may use only those that it names here.
+function(stage name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+stage(base analyzer/base PkgConfig::COMMON)
+stage(ir analyzer/ir base)
+stage(kbuild analyzer/kbuild base)
+
+file(GLOB front_sources CONFIGURE_DEPENDS analyzer/front/*.c)
+add_executable(pteflow-parse ${front_sources})
+target_include_directories(pteflow-parse SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
+target_link_libraries(pteflow-parse PRIVATE ir ${CLANG_LIBRARY})
+set_target_properties(pteflow-parse PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+stage(load analyzer/load ir kbuild)
+stage(flow analyzer/flow ir ${BDD_LIBRARY} m)
+stage(check analyzer/check load flow PkgConfig::YAML)
+stage(reports reports check)
+
+set(worker_dir ${CMAKE_INSTALL_LIBEXECDIR}/pteflow)
+set(rules_dir ${CMAKE_INSTALL_DATADIR}/pteflow/rules)
+file(RELATIVE_PATH up_to_prefix /${CMAKE_INSTALL_BINDIR} /)
+find_package(Threads REQUIRED)
+file(GLOB cli_sources CONFIGURE_DEPENDS analyzer/cli/*.c)
+add_executable(pteflow ${cli_sources})
+target_link_libraries(pteflow PRIVATE reports Threads::Threads)
+target_compile_definitions(pteflow PRIVATE
+  VERSION="${PROJECT_VERSION}"
+  INSTALLED_WORKER="${up_to_prefix}/${worker_dir}/pteflow-parse"
+  INSTALLED_RULES="${up_to_prefix}/${rules_dir}")
+add_dependencies(pteflow pteflow-parse)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rules ${PROJECT_BINARY_DIR}/pteflow-rules SYMBOLIC)
+
+install(TARGETS pteflow)
+install(TARGETS pteflow-parse DESTINATION ${worker_dir})
+install(DIRECTORY rules/ DESTINATION ${rules_dir})

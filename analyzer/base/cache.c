@@ -1,0 +1,174 @@
+#include "base/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <inttypes.h>
+#include <xxhash.h>
+
+static const int64_t SIZE_LIMIT = INT64_C(2) << 30;
+
+struct Cache {
+    char *directory, *results, *scratch;
+    bool temporary, grew;
+    unsigned scratch_files;
+    int64_t started; /* on the file system's clock */
+    GHashTable *inputs; /* path -> Digest */
+};
+
+typedef struct {
+    char *path;
+    int64_t used, size;
+} Stored;
+
+Digest digest_bytes(Digest seed, const void *bytes, size_t size)
+{
+    return XXH3_64bits_withSeed(bytes, size, seed);
+}
+
+Digest digest_text(Digest seed, const char *text)
+{
+    return digest_bytes(seed, text, strlen(text) + 1);
+}
+
+static int64_t change_time(const char *path)
+{
+    GStatBuf status;
+    if (g_stat(path, &status))
+        return 0;
+    return status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec;
+}
+
+Cache *cache_open(const char *directory, GError **error)
+{
+    g_autofree char *root = directory ? g_canonicalize_filename(directory, NULL)
+                                      : g_dir_make_tmp("pteflow-XXXXXX", error);
+    if (!root)
+        return NULL;
+    g_autofree char *results = g_build_filename(root, "results", NULL);
+    g_autofree char *scratch = g_build_filename(root, "scratch-XXXXXX", NULL);
+    if (g_mkdir_with_parents(results, 0700) || !g_mkdtemp(scratch)) {
+        fail(error, "cannot write to the cache %s: %s; choose another with --cache-dir", root,
+             g_strerror(errno));
+        return NULL;
+    }
+    Cache *cache = g_new(Cache, 1);
+    *cache = (Cache){.directory = g_steal_pointer(&root),
+                     .results = g_steal_pointer(&results),
+                     .scratch = g_steal_pointer(&scratch),
+                     .temporary = !directory,
+                     .inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    cache->started = change_time(cache->scratch);
+    return cache;
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    int64_t left = ((const Stored *)a)->used, right = ((const Stored *)b)->used;
+    return (left < right) - (left > right);
+}
+
+static void prune(const Cache *cache)
+{
+    g_autoptr(GDir) folder = g_dir_open(cache->results, 0, NULL);
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(Stored));
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        GStatBuf status = {0};
+        char *path = g_build_filename(cache->results, name, NULL);
+        g_stat(path, &status);
+        Stored file = {path, status.st_atime, status.st_size};
+        g_array_append_val(files, file);
+    }
+    g_array_sort(files, newest_first);
+    int64_t total = 0;
+    for (unsigned i = 0; i < files->len; i++) {
+        const Stored *file = &g_array_index(files, Stored, i);
+        total += file->size;
+        if (total > SIZE_LIMIT)
+            g_unlink(file->path);
+        g_free(file->path);
+    }
+}
+
+void cache_close(Cache *cache)
+{
+    remove_tree(cache->temporary ? cache->directory : cache->scratch);
+    if (cache->grew)
+        prune(cache);
+    g_hash_table_unref(cache->inputs);
+    g_free(cache->directory);
+    g_free(cache->results);
+    g_free(cache->scratch);
+    g_free(cache);
+}
+
+const char *cache_directory(const Cache *cache)
+{
+    return cache->directory;
+}
+
+const char *cache_scratch(Cache *cache, const char *suffix)
+{
+    return intern_printf("%s/%u%s", cache->scratch, cache->scratch_files++, suffix);
+}
+
+Digest cache_file_digest(Cache *cache, const char *path)
+{
+    Digest *digest = g_hash_table_lookup(cache->inputs, path);
+    if (digest)
+        return *digest;
+    digest = g_new0(Digest, 1);
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    if (is_file(path) && g_file_get_contents(path, &bytes, &size, NULL))
+        *digest = digest_bytes(0, bytes, size) | 1;
+    g_hash_table_insert(cache->inputs, g_strdup(path), digest);
+    return *digest;
+}
+
+static const char *manifest_path(const Cache *cache, Digest key)
+{
+    return intern_printf("%s/%016" PRIx64 ".inputs", cache->results, key);
+}
+
+/* A manifest is a run of NUL-terminated paths. */
+static const char *result_path(Cache *cache, Digest key, const char *manifest, size_t size)
+{
+    Digest state = digest_bytes(key, manifest, size);
+    for (const char *path = manifest; path < manifest + size; path += strlen(path) + 1) {
+        Digest content = cache_file_digest(cache, path);
+        state = digest_bytes(state, &content, sizeof content);
+    }
+    return intern_printf("%s/%016" PRIx64 "-%016" PRIx64, cache->results, key, state);
+}
+
+const char *cache_find(Cache *cache, Digest key)
+{
+    g_autofree char *manifest = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(manifest_path(cache, key), &manifest, &size, NULL))
+        return NULL;
+    const char *path = result_path(cache, key, manifest, size);
+    /* Pruning goes by access time, which a noatime mount would not keep. */
+    const struct timespec touch[] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}};
+    return utimensat(AT_FDCWD, path, touch, 0) ? NULL : path;
+}
+
+const char *cache_keep(Cache *cache, Digest key, const GPtrArray *inputs, const char *scratch)
+{
+    g_autoptr(GString) manifest = g_string_new(NULL);
+    EACH (const char, path, inputs) {
+        bool ours = g_str_has_prefix(path, cache->directory);
+        if (!ours && cache_file_digest(cache, path) && change_time(path) > cache->started)
+            return scratch;
+        g_string_append_len(manifest, path, (gssize)strlen(path) + 1);
+    }
+    const char *path = result_path(cache, key, manifest->str, manifest->len);
+    if (!g_file_set_contents_full(manifest_path(cache, key), manifest->str, (gssize)manifest->len,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                  0600, NULL) ||
+        g_rename(scratch, path))
+        return scratch;
+    cache->grew = true;
+    return path;
+}

@@ -1,0 +1,36 @@
+/*
+ * Results stored by content. A key names a piece of work, and its manifest lists the files that
+ * the work last read. A result is filed under the key and those files' contents, so undoing an
+ * edit finds the earlier result again.
+ */
+#pragma once
+
+#include "base/base.h"
+
+typedef struct Cache Cache;
+typedef uint64_t Digest;
+
+Digest digest_bytes(Digest seed, const void *bytes, size_t size);
+Digest digest_text(Digest seed, const char *text);
+
+/* Without a directory the cache is a temporary folder, which cache_close() deletes. */
+Cache *cache_open(const char *directory, GError **error);
+void cache_close(Cache *cache);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cache, cache_close)
+
+const char *cache_directory(const Cache *cache);
+
+/* An unused interned path in a folder that cache_close() deletes. */
+const char *cache_scratch(Cache *cache, const char *suffix);
+
+/* Read once per run. A missing file has the digest 0. */
+Digest cache_file_digest(Cache *cache, const char *path);
+
+/* The interned path of the result whose inputs are as they are now, or NULL. */
+const char *cache_find(Cache *cache, Digest key);
+
+/*
+ * Files a scratch file as the result of `key`, and returns where it now is. An input may be a
+ * file that does not exist. A result stays in scratch if an input changed during the run.
+ */
+const char *cache_keep(Cache *cache, Digest key, const GPtrArray *inputs, const char *scratch);

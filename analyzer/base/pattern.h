@@ -1,0 +1,24 @@
+/* Regular expressions over bytes; ^ and $ match at every line. */
+#pragma once
+
+#include "base/base.h"
+
+typedef struct Pattern Pattern;
+
+typedef struct {
+    size_t start, end;             /* the whole match; the next search begins at its end */
+    size_t group_start, group_end; /* the first group, or the whole match */
+} Match;
+
+Pattern *pattern_new(const char *expression, GError **error);
+/* For the program's own expressions, which are known to compile. */
+Pattern *pattern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void pattern_free(Pattern *pattern);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)
+
+/* Finds the match after *match, which starts out zeroed. */
+bool pattern_next(Pattern *pattern, const char *text, size_t size, Match *match);
+bool pattern_occurs(Pattern *pattern, const char *text);
+
+/* The interned text of the first group. */
+const char *match_group(const Match *match, const char *text);

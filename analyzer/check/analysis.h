@@ -1,0 +1,108 @@
+/* One check of one build. Shared by the files of this folder only. */
+#pragma once
+
+#include "check/check.h"
+#include "check/formula.h"
+#include "flow/boot.h"
+#include "flow/trace.h"
+#include "load/loader.h"
+
+typedef struct {
+    Model *model;
+    const Build *build;
+    const CheckOptions *options;
+    Loader *loader;
+    Program *program;
+    Results *results;
+    GHashTable *units;    /* Parsed -> Unit */
+    GPtrArray *defined;   /* Entity: loaded, and not yet looked at by the survey */
+    GPtrArray *phases;    /* of the boot, the last one first */
+    Term *machines;       /* which combinations of facts exist */
+    GHashTable *given_up; /* entities that would need too many files to trace */
+} Analysis;
+
+/* What a formula is evaluated in. Each part is there only where the formula may look at it. */
+typedef struct {
+    const Analysis *analysis;
+    Run *run;
+    const Phase *phase;
+    const Frame *frame;
+    const Store *store;
+    const Call *call;
+    Term *entry;
+} Scene;
+
+enum { MAX_CAUSES = 6, MAX_EXPLAINED = 3, MAX_WANTS = 8 };
+
+/* One way in which a check fails. */
+typedef struct {
+    Trace traces[MAX_EXPLAINED];
+    const char *when, *before, *after;
+} Cause;
+
+typedef struct {
+    Cause causes[MAX_CAUSES];
+    unsigned cause_count;
+    /* Set if, beyond those causes, the check may fail for values that are not known. */
+    const char *doubt;
+    bool callers_know;
+    Entity *wants[MAX_WANTS]; /* tracing these may remove the doubt */
+    unsigned want_count;
+} Judgment;
+
+/* gather.c */
+ParserOptions parser_options(const Model *model, const CheckOptions *options);
+Unit *take_in(Analysis *analysis, const Parsed *parsed);
+/* Parses and links the files that are wanted. Returns whether there were any. */
+bool gather(Analysis *analysis);
+
+/* probe.c: asks the tree for the model's flags, facts and leaves. */
+bool probe_tree(Analysis *analysis, GError **error);
+
+/* state.c */
+void derive_state(Analysis *analysis);
+void check_state(Analysis *analysis);
+
+/* meaning.c */
+Term *formula_term(const Formula *formula, const Scene *scene);
+Value subject_value(const Formula *flag, const Scene *scene);
+const Ancestry *store_ancestry(const Scene *scene);
+/* Where the store is written, as opposed to the accessor that does it. No frame if the root is one. */
+Point store_site(const Program *program, const Store *store);
+const char *scene_area(const Scene *scene);
+/* Where the store, or the call that leads to it, stands in the function that names its area. */
+Point area_point(const Scene *scene, Point site);
+
+/* judge.c */
+Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard *guard);
+/* Within bits_run(): the cases that exist and reach the guard, among those given. */
+BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard);
+/* Within bits_run(): the set of the function's atoms whose values the analysis does not know. */
+BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits);
+
+/* witness.c, within bits_run() */
+BDD pick_witness(const Scene *scene, BDD cases);
+/* The machines on which one of the cases can happen. */
+BDD machines_of(const Analysis *analysis, BDD cases);
+const char *describe_machines(const Analysis *analysis, BDD cases);
+Cause describe_cause(const Scene *scene, const Check *check, BDD cases);
+
+/* finding.c */
+Where where_of(const Program *program, Point point);
+void append_trace(const Program *program, const Trace *trace, GArray *notes);
+Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause, Point site);
+
+/* explain.c */
+void explain_store(const Scene *scene, GPtrArray *explanations);
+
+/* survey.c */
+void survey_stores(Analysis *analysis);
+
+/* calls.c */
+void want_operations(Analysis *analysis);
+void check_calls(Analysis *analysis);
+
+static inline bool check_applies(const Check *check, Occasion occasion)
+{
+    return check->on == occasion && !check->lacks;
+}

@@ -1,0 +1,126 @@
+/* The pipeline. */
+#include "check/analysis.h"
+
+#include "base/progress.h"
+
+static void add_trait(GHashTable *traits, const char *name, unsigned trait)
+{
+    g_hash_table_insert(traits, (void *)name, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(traits, name)) | trait));
+}
+
+static Environment describe_architecture(const Model *model, GHashTable *traits)
+{
+    Environment environment = {.traits = traits};
+    for (unsigned i = 0; i < model->kind_groups->len; i++)
+        environment.roles[i + 1] = ((const TypeGroup *)model->kind_groups->pdata[i])->role;
+    EACH (const char, name, model->machine_variables)
+        add_trait(traits, name, TRAIT_MACHINE);
+    EACH (const char, name, model->slots)
+        add_trait(traits, name, TRAIT_SLOT);
+    EACH (const StateVariable, state, model->states)
+        add_trait(traits, state->variable, TRAIT_STATE);
+    EACH (const NameSet, operation, model->operations)
+        EACH (const char, name, operation->names)
+            add_trait(traits, name, TRAIT_WATCHED);
+    return environment;
+}
+
+static const char *missing_function(const Analysis *analysis, const NameSet *operation)
+{
+    EACH (const Entity, entity, analysis->program->entities)
+        if (entity->traits & TRAIT_WATCHED && g_ptr_array_find(operation->names, entity->name, NULL))
+            return NULL;
+    return intern_printf("%s()", (const char *)operation->names->pdata[0]);
+}
+
+static const char *check_lacks(const Analysis *analysis, const Check *check)
+{
+    const char *lacks = formula_lacks(check->when);
+    for (unsigned i = 0; !lacks && check->explained[i]; i++)
+        lacks = formula_lacks(check->explained[i]);
+    if (!lacks && check->needs)
+        lacks = formula_lacks(check->needs);
+    return !lacks && check->context ? missing_function(analysis, check->context) : lacks;
+}
+
+static void turn_off_inapplicable(const Analysis *analysis)
+{
+    EACH (const Rule, rule, analysis->model->rules) {
+        unsigned off = 0;
+        EACH (Check, check, rule->checks)
+            off += (check->lacks = check_lacks(analysis, check)) != NULL;
+        EACH (const Check, check, rule->checks)
+            if (check->lacks)
+                add_note(analysis->results->limits, (Where){0},
+                         intern_printf("this build has no %s, so %s%s is off", check->lacks,
+                                       off < rule->checks->len ? "part of " : "", rule->id));
+    }
+}
+
+static bool analyse(Analysis *analysis, GError **error)
+{
+    if (!probe_tree(analysis, error))
+        return false;
+    loader_want_header_functions(analysis->loader);
+    want_operations(analysis);
+    gather(analysis);
+    derive_state(analysis);
+    turn_off_inapplicable(analysis);
+    check_state(analysis);
+    check_calls(analysis);
+    survey_stores(analysis);
+    results_finish(analysis->results);
+    return true;
+}
+
+static const char *relative_path(const void *build, const char *path)
+{
+    return build_relative(build, path);
+}
+
+Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options, GError **error)
+{
+    progress("pteflow: selecting files");
+    ParserOptions parsing = parser_options(model, options);
+    g_autoptr(Loader) loader = loader_new(build, cache, model->vocabulary_pattern, &parsing);
+    g_autoptr(GHashTable) traits = g_hash_table_new(NULL, NULL), units = g_hash_table_new(NULL, NULL),
+                          given_up = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) defined = g_ptr_array_new();
+    g_autoptr(Results) results = results_new();
+    results->tree = build->tree;
+    results->configuration = build->origin;
+    results->arch = model->arch;
+    results->files_in_build = build->commands->len;
+    Environment environment = describe_architecture(model, traits);
+    Analysis analysis = {.model = model, .build = build, .options = options, .loader = loader,
+                         .program = program_new(&environment, relative_path, build), .results = results,
+                         .units = units, .defined = defined, .given_up = given_up};
+    bool done = analyse(&analysis, error);
+    g_clear_pointer(&analysis.phases, g_ptr_array_unref);
+    bits_clear();
+    program_free(analysis.program);
+    return done ? g_steal_pointer(&results) : NULL;
+}
+
+bool print_ir(Model *model, const Build *build, Cache *cache, const CheckOptions *options, const char *file,
+              const char *function, GString *out, GError **error)
+{
+    ParserOptions parsing = parser_options(model, options);
+    g_autoptr(GPtrArray) commands = g_ptr_array_new(), units = g_ptr_array_new();
+    EACH (Command, command, build->commands)
+        if (!commands->len && g_str_has_suffix(command->source, file) && build_relative(build, command->source) == g_intern_string(file))
+            g_ptr_array_add(commands, command);
+    if (!commands->len)
+        return fail(error, "this configuration does not compile %s", file);
+    Parser *parser = parser_new(build, NULL, cache, &parsing);
+    parser_run(parser, commands, units);
+    const Parsed *parsed = units->pdata[0];
+    const IrUnit *ir = parsed->ir;
+    for (uint32_t i = 0; ir && i < ir->bodies_count; i++)
+        if (function ? g_str_equal(function, ir_string(ir, ir->symbols[ir->bodies[i].symbol].name)) : !(ir->bodies[i].flags & IR_IN_HEADER))
+            ir_print_body(ir, &ir->bodies[i], out);
+    bool done = ir ? out->len || !function || fail(error, "%s neither defines nor uses %s", file, function)
+                   : fail(error, "%s: %s", file, parsed->failure);
+    parser_free(parser);
+    return done;
+}

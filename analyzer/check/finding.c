@@ -1,0 +1,119 @@
+/* Turns a cause into a finding, placed where the fix belongs. */
+#include "check/analysis.h"
+
+enum { MAX_STEPS = 1000 };
+
+Where where_of(const Program *program, Point point)
+{
+    const Entity *function = point.frame->function;
+    bool has_position = point.instr && point.instr->position.line;
+    return program_where(program, function, has_position ? point.instr->position : function->body->position);
+}
+
+void append_trace(const Program *program, const Trace *trace, GArray *notes)
+{
+    for (const Step *step = trace->first; step; step = step->next) {
+        Where where = where_of(program, step->point);
+        const Note *last = notes->len ? &g_array_index(notes, Note, notes->len - 1) : NULL;
+        if (!last || last->text != step->text || where_compare(&last->where, &where))
+            add_note(notes, where, step->text);
+    }
+}
+
+static bool is_route(const Note *note)
+{
+    return g_str_has_prefix(note->text, "passed to ") || g_str_has_prefix(note->text, "written to ");
+}
+
+/* A second flag that travels with the first need not repeat the way. */
+static void append_traces(const Program *program, const Cause *cause, GArray *notes)
+{
+    for (unsigned i = MAX_EXPLAINED; i-- > 0;) {
+        unsigned earlier = notes->len;
+        append_trace(program, &cause->traces[i], notes);
+        for (unsigned old = earlier; old-- > 0;) {
+            const Note *first = &g_array_index(notes, Note, old);
+            for (unsigned later = earlier; is_route(first) && later < notes->len; later++) {
+                const Note *second = &g_array_index(notes, Note, later);
+                if (first->text == second->text && !where_compare(&first->where, &second->where)) {
+                    g_array_remove_index(notes, old);
+                    earlier--;
+                    break;
+                }
+            }
+        }
+    }
+}
+
+static void shorten(GArray *notes)
+{
+    if (notes->len <= MAX_STEPS)
+        return;
+    unsigned dropped = notes->len - MAX_STEPS + 1;
+    g_array_remove_range(notes, MAX_STEPS / 2, dropped - 1);
+    g_array_index(notes, Note, MAX_STEPS / 2).text = intern_printf("%u steps are left out here", dropped);
+}
+
+/* A macro that promises filtered flags and does not filter is one mistake, wherever it is used. */
+static bool blame_macro(const Analysis *analysis, const Trace *trace, Finding *finding)
+{
+    const Mention *macro = trace->spelling ? index_find_macro(loader_index(analysis->loader), trace->spelling,
+                                                              analysis->model->filtered_pattern) : NULL;
+    if (!macro)
+        return false;
+    finding->where = (Where){build_relative(analysis->build, macro->source->path), macro->macro, macro->line, 1};
+    finding->in_macro = true;
+    Note note = {finding->where, intern_printf("%s is defined here, and should be filtered", macro->macro)};
+    g_array_prepend_val(finding->trace, note);
+    return true;
+}
+
+static void blame(const Scene *scene, const Check *check, const Cause *cause, Point site, Finding *finding)
+{
+    const Trace *trace = &cause->traces[0];
+    Point point = {0};
+    if (check->blames == BLAME_STORE)
+        point = site;
+    if (check->blames == BLAME_CONTEXT)
+        point = area_point(scene, site);
+    for (unsigned i = 0; check->blames == BLAME_OPERATION && !point.frame && i < MAX_EXPLAINED; i++)
+        point = cause->traces[i].change;
+    if (!point.frame && trace->write.frame && (trace->passed_filter || !scene->store))
+        point = trace->write;
+    if (!point.frame && check->filter && blame_macro(scene->analysis, trace, finding))
+        return;
+    if (!point.frame && trace->origin.frame && !trace->from_entry) {
+        point = trace->origin;
+        finding->spelling = trace->spelling;
+    }
+    point = point.frame ? point : site;
+    finding->where = point.frame ? where_of(scene->analysis->program, point) : (Where){"", "", 0, 0};
+}
+
+Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause, Point site)
+{
+    const Program *program = scene->analysis->program;
+    Finding *finding = finding_new();
+    finding->rule = check->rule->id;
+    finding->engine = "flow";
+    finding->severity = check->severity;
+    finding->message = check->message;
+    finding->fix = check->fix;
+    finding->when = cause->when;
+    finding->before = cause->before;
+    finding->after = cause->after;
+    finding->area = scene->store ? scene_area(scene) : NULL;
+    append_traces(program, cause, finding->trace);
+    blame(scene, check, cause, site, finding);
+    if (site.frame) {
+        Where where = where_of(program, site);
+        const char *text = scene->store  ? "the entry is stored"
+                           : scene->call ? intern_printf("%s() is called", scene->call->callee->name)
+                                         : intern_printf("%s() can return without that call", where.function);
+        add_note(finding->trace, where, text);
+        if (scene->store)
+            g_array_append_val(finding->places, where);
+    }
+    shorten(finding->trace);
+    return finding;
+}

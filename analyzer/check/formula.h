@@ -1,0 +1,52 @@
+/* The conditions of rules: names joined by !, &&, ||, ->, == and !=. */
+#pragma once
+
+#include "check/model.h"
+
+typedef enum {
+    FORMULA_NOT,
+    FORMULA_AND,
+    FORMULA_OR,
+    FORMULA_SAME,
+    FORMULA_TRUE,
+    FORMULA_FACT,
+    FORMULA_LAST,     /* the boot is over */
+    FORMULA_FLAG,     /* subject.FLAG */
+    FORMULA_ALIASED,  /* subject.aliased */
+    FORMULA_EMPTY,    /* subject.empty */
+    FORMULA_DERIVED,
+    FORMULA_IN_PLACE,
+    FORMULA_PRIVATE,
+    FORMULA_SAVED,
+    FORMULA_LEVEL,
+    FORMULA_CONTEXT,
+    FORMULA_ORS,
+    FORMULA_ERASES,
+    FORMULA_CALL,
+    FORMULA_REACHES,
+} FormulaKind;
+
+typedef enum { SUBJECT_NEW, SUBJECT_OLD, SUBJECT_ENTRY, SUBJECT_STATE } Subject;
+
+/* Which names make sense in a formula. */
+enum { SEES_STATE = 1, SEES_STORE = 2, SEES_ENTRY = 4, SEES_CALL = 8, SEES_CODE = 16 };
+
+struct Formula {
+    FormulaKind kind;
+    const Formula *a, *b;
+    Subject subject;
+    const StateVariable *state;
+    const Named *named;
+    unsigned needs; /* SEES_ bits */
+};
+
+/* Definitions are expanded, so one must come before its first use. */
+Formula *formula_parse(Model *model, const char *text, unsigned sees, Written at, GError **error);
+
+/* The first name in the formula that the tree lacks, or NULL. */
+const char *formula_lacks(const Formula *formula);
+
+/* The bits of the stored entry that the formula looks at. */
+uint64_t formula_bits(const Formula *formula, const Environment *environment);
+
+bool formula_mentions(const Formula *formula, const Named *named);

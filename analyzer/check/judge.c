@@ -1,0 +1,167 @@
+/*
+ * Decides one check in one scene. It is proved if no case fails, and violated if some case fails
+ * whatever the unknown values are. What lies between is a doubt.
+ */
+#include "check/analysis.h"
+
+enum { MAX_ENTRIES = 32 };
+
+typedef struct {
+    const Scene *scene;
+    const Check *check;
+    Term *fails;
+    const Guard *guard;
+    Judgment judgment;
+} Trial;
+
+typedef struct {
+    Term *entries[MAX_ENTRIES];
+    unsigned count;
+} Entries;
+
+static void note_entry_read(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
+{
+    Entries *found = data;
+    for (unsigned i = 0; i < found->count; i++)
+        if (found->entries[i] == term)
+            return;
+    if (term_is_class(term, SYMBOL_ENTRY) && found->count < MAX_ENTRIES)
+        found->entries[found->count++] = term;
+}
+
+/* Assume, then guarantee: the entries that the value was made from obey the rules. */
+static BDD assume_entries(const Scene *scene, BDD cases)
+{
+    Entries found = {0};
+    term_visit_sources(scene->store->value.term, ~scene->analysis->program->environment.frame_mask, note_entry_read, &found);
+    for (unsigned i = 0; i < found.count && cases != bddfalse; i++) {
+        Scene of_entry = *scene;
+        of_entry.entry = found.entries[i];
+        EACH (const Definition, assumption, scene->analysis->model->entries)
+            if (!formula_lacks(assumption->formula))
+                cases = bdd_and(cases, bit_of(formula_term(assumption->formula, &of_entry), 0));
+    }
+    return cases;
+}
+
+BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)
+{
+    cases = bdd_and(cases, bit_of(term_and(scene->analysis->machines, scene->phase->when), 0));
+    if (scene->store && cases != bddfalse)
+        cases = assume_entries(scene, cases);
+    for (; guard && cases != bddfalse; guard = guard->outer)
+        cases = bdd_and(cases, bit_of(guard->condition, 0));
+    return cases;
+}
+
+static void ignore(G_GNUC_UNUSED Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC_UNUSED void *data)
+{
+}
+
+/*
+ * An unknown number that only steers branches can go either way. One that is flags, or whose bits
+ * become the stored bits, may never take the value that a violation needs.
+ */
+BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits)
+{
+    uint32_t epoch = scene->store ? term_visit_sources(scene->store->value.term, bits, ignore, NULL) : 0;
+    const GArray *support = bits_support(function);
+    BDD unsure = bddtrue;
+    for (unsigned i = support->len; i-- > 0;) {
+        int variable = g_array_index(support, int, i);
+        const Atom *atom = bits_atom(variable);
+        const Term *term = atom->term;
+        bool is_real = term->symbol ? term->symbol->class < SYMBOL_OBJECT : term->op == IR_EQ || term->op == IR_LT;
+        bool is_data = epoch && term->visit_epoch == epoch && has_bit(term->visited, atom->bit);
+        if (!is_real && (is_data || term->holds_flags))
+            unsure = bdd_and(bdd_ithvar(variable), unsure);
+    }
+    return unsure;
+}
+
+static const char *describe_origin(const Program *program, const Origin *origin)
+{
+    if (!origin || !origin->owner)
+        return "arithmetic that is not followed bit by bit";
+    Where where = program_where(program, origin->owner, origin->position);
+    if (origin->owner->unit->is_model)
+        return origin->what;
+    if (!origin->entity)
+        return intern_printf("%s in %s() (%s:%u)", origin->what, where.function, where.file, where.line);
+    return intern_printf("%s, %s%s (%s:%u)", origin->what, origin->entity->name,
+                         origin->entity->class == ENTITY_FUNCTION ? "()" : "", where.file, where.line);
+}
+
+static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
+{
+    Trial *trial = data;
+    const Scene *scene = trial->scene;
+    Judgment *judgment = &trial->judgment;
+    const Origin *origin = origin_of(term);
+    if (!term_is_class(term, SYMBOL_OPAQUE) || term->symbol->definition)
+        return;
+    bool from_caller = scene->run->root && origin->root == scene->run->root->function;
+    Entity *wanted = from_caller ? NULL : origin->entity;
+    judgment->callers_know |= from_caller;
+    if (!judgment->doubt || !from_caller)
+        judgment->doubt = describe_origin(scene->analysis->program, origin);
+    for (unsigned i = 0; i < judgment->want_count; i++)
+        wanted = judgment->wants[i] == wanted ? NULL : wanted;
+    if (wanted && !wanted->traced && !g_hash_table_contains(scene->analysis->given_up, wanted) && judgment->want_count < MAX_WANTS)
+        judgment->wants[judgment->want_count++] = wanted;
+}
+
+static void weigh_doubt(Trial *trial, BDD unsure)
+{
+    const Term *previous = NULL;
+    for (; unsure > bddtrue; unsure = bdd_high(unsure)) {
+        const Atom *atom = bits_atom(bdd_var(unsure));
+        if (atom->term != previous)
+            term_visit_sources(atom->term, UINT64_C(1) << atom->bit, weigh_source, trial);
+        previous = atom->term;
+    }
+    if (!trial->judgment.doubt)
+        trial->judgment.doubt = describe_origin(NULL, NULL);
+}
+
+static void find_causes(Trial *trial, BDD certain)
+{
+    Judgment *judgment = &trial->judgment;
+    while (certain != bddfalse && judgment->cause_count < MAX_CAUSES) {
+        Cause *cause = &judgment->causes[judgment->cause_count++];
+        *cause = describe_cause(trial->scene, trial->check, certain);
+        /* Another cause must take the value along other branches. */
+        BDD same = bddtrue;
+        for (unsigned i = 0; trial->check->explained[i]; i++)
+            same = bdd_and(same, cause->traces[i].choices);
+        certain = bdd_and(certain, bdd_not(same));
+    }
+}
+
+static void hold_trial(void *data)
+{
+    Trial *trial = data;
+    const Scene *scene = trial->scene;
+    trial->judgment = (Judgment){0};
+    BDD cases = reachable_cases(scene, bit_of(trial->fails, 0), trial->guard);
+    if (cases == bddfalse)
+        return;
+    uint64_t bits = formula_bits(trial->check->when, &scene->analysis->program->environment);
+    BDD certain = bdd_forall(cases, unsure_atoms(scene, cases, bits));
+    BDD doubtful = bdd_and(cases, bdd_not(certain));
+    if (doubtful != bddfalse)
+        weigh_doubt(trial, unsure_atoms(scene, doubtful, bits));
+    find_causes(trial, certain);
+}
+
+Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard *guard)
+{
+    if (scene->run->unsound)
+        return (Judgment){.doubt = "a loop that did not settle within the budget"};
+    if (term_is(fails, 0))
+        return (Judgment){0};
+    Trial trial = {.scene = scene, .check = check, .fails = fails, .guard = guard};
+    if (!bits_run(hold_trial, &trial))
+        return (Judgment){.doubt = "a condition that is larger than the budget"};
+    return trial.judgment;
+}

@@ -1,0 +1,188 @@
+/* What each name in a formula means, as a one-bit term. */
+#include "check/analysis.h"
+
+/* An accessor takes a finished entry and only hands it on, or knows nothing of entries. */
+static bool is_accessor(const Program *program, const Entity *function)
+{
+    if (function->unit->is_model)
+        return true;
+    if (!entity_in_header(function))
+        return false;
+    bool knows_entries = function->may_store;
+    for (uint32_t i = 0; i < function->body->slot_count; i++) {
+        const IrSlot *slot = &entity_slots(function)[i];
+        if (i < function->body->parameter_count && value_role(program, slot->kind, slot->flags) == ROLE_ENTRY)
+            return true;
+        knows_entries |= is_flag_role(program->environment.roles[slot->kind]);
+    }
+    return !knows_entries;
+}
+
+Point store_site(const Program *program, const Store *store)
+{
+    Point point = store->point;
+    while (point.frame && is_accessor(program, point.frame->function))
+        point = (Point){point.frame->caller, point.frame->call};
+    return point;
+}
+
+static bool is_within(const Scene *scene, const NameSet *context)
+{
+    for (const Frame *frame = scene->frame; frame; frame = frame->caller) {
+        const Entity *function = frame->function;
+        if (pattern_occurs(context->pattern, function->name) ||
+            (context->files->len && (pattern_occurs(context->file_pattern, function->image) ||
+                                     pattern_occurs(context->file_pattern, where_of(scene->analysis->program, (Point){frame, NULL}).file))))
+            return true;
+    }
+    return false;
+}
+
+/* The innermost function that is told an address space decides. */
+static bool is_private(const Scene *scene)
+{
+    const Program *program = scene->analysis->program;
+    const Entity *read_from = scene->entry ? origin_of(scene->entry)->entity : NULL, *field = scene->store->field;
+    if ((field && field->traits & TRAIT_SLOT) || (read_from && read_from->traits & TRAIT_SLOT))
+        return true;
+    for (const Frame *frame = scene->frame; frame; frame = frame->caller) {
+        const IrSlot *slots = entity_slots(frame->function);
+        for (uint32_t i = 0; i < MIN(frame->function->body->parameter_count, frame->argument_count); i++) {
+            if (target_role(program, slots[i].kind, slots[i].flags) != ROLE_SPACE || term_is(frame->arguments[i].term, 0))
+                continue;
+            const Entity *space = addressed_entity(frame->arguments[i].term);
+            return !space || !g_ptr_array_find(scene->analysis->model->kernel_spaces, space->name, NULL);
+        }
+    }
+    return false;
+}
+
+const char *scene_area(const Scene *scene)
+{
+    EACH (const NameSet, context, scene->analysis->model->contexts)
+        if (context->area && is_within(scene, context))
+            return context->area;
+    return scene->store && is_private(scene) ? "user" : NULL;
+}
+
+Point area_point(const Scene *scene, Point site)
+{
+    for (Point point = site; point.frame; point = (Point){point.frame->caller, point.frame->call})
+        EACH (const NameSet, context, scene->analysis->model->contexts)
+            if (context->area && pattern_occurs(context->pattern, point.frame->function->name))
+                return point;
+    return site;
+}
+
+const Ancestry *store_ancestry(const Scene *scene)
+{
+    const Ancestry *ancestry = value_ancestry(scene->store->value, ~scene->analysis->program->environment.frame_mask);
+    /* Flags from a slot are a protection for a new entry, not an entry that is being changed. */
+    const Origin *origin = ancestry ? origin_of(ancestry->entry) : NULL;
+    return origin && origin->entity && origin->entity->traits & TRAIT_SLOT && origin->entity != scene->store->field ? NULL : ancestry;
+}
+
+Value subject_value(const Formula *flag, const Scene *scene)
+{
+    switch (flag->subject) {
+    case SUBJECT_NEW:
+        return scene->store->value;
+    case SUBJECT_ENTRY:
+        return value_plain(scene->entry);
+    case SUBJECT_STATE:
+        return *(const Value *)g_hash_table_lookup(scene->phase->state, flag->state->entity);
+    default: {
+        const Ancestry *old = store_ancestry(scene);
+        return value_plain(old ? term_choose(old->exists, old->entry, term_constant(0, old->entry->width)) : term_constant(0, 64));
+    }
+    }
+}
+
+static Term *is_level(const Scene *scene, const char *level)
+{
+    Term *holds = term_truth(false);
+    const GPtrArray *groups = scene->analysis->model->kind_groups;
+    for (unsigned i = 0; i < groups->len; i++)
+        if (((const TypeGroup *)groups->pdata[i])->named.name == level)
+            holds = term_or(holds, run_points_to(scene->run, scene->store->pointer.term, (IrKind)(i + 1), scene->store->kind));
+    return holds;
+}
+
+typedef struct {
+    const NameSet *landmark;
+    bool found;
+} LandmarkSearch;
+
+static void look_for_landmark(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
+{
+    LandmarkSearch *search = data;
+    const Entity *symbol = term->symbol ? addressed_entity(term) : NULL;
+    search->found |= symbol && pattern_occurs(search->landmark->pattern, symbol->name);
+}
+
+static bool reaches(const Call *call, const NameSet *landmark)
+{
+    LandmarkSearch search = {landmark, false};
+    for (unsigned i = 0; i < call->argument_count; i++)
+        term_visit_sources(call->arguments[i].term, UINT64_MAX, look_for_landmark, &search);
+    return search.found;
+}
+
+static Term *store_term(const Formula *formula, const Scene *scene)
+{
+    const Environment *environment = &scene->analysis->program->environment;
+    const Store *store = scene->store;
+    const Ancestry *old = store_ancestry(scene);
+    switch (formula->kind) {
+    case FORMULA_ALIASED:
+        return term_any(value_aliased(environment, store->value), environment->alias_mask);
+    case FORMULA_DERIVED:
+        return old ? old->exists : term_truth(false);
+    case FORMULA_IN_PLACE:
+        return term_truth(old && old->entry == store->replaced);
+    case FORMULA_PRIVATE:
+        return term_truth(is_private(scene));
+    case FORMULA_SAVED:
+        return term_truth(store->field != NULL);
+    case FORMULA_LEVEL:
+        return is_level(scene, formula->named->name);
+    case FORMULA_ORS:
+        return formula->named->missing ? term_truth(false) : value_ors(store->value, ((const StateVariable *)formula->named)->entity);
+    default:
+        return formula->named->missing ? term_truth(false)
+                                       : value_erases_alias(environment, store->value, ((const StateVariable *)formula->named)->entity);
+    }
+}
+
+Term *formula_term(const Formula *formula, const Scene *scene)
+{
+    Term *first = formula->a ? formula_term(formula->a, scene) : NULL;
+    switch (formula->kind) {
+    case FORMULA_NOT:
+        return term_not(first);
+    case FORMULA_AND:
+        return term_is(first, 0) ? first : term_and(first, formula_term(formula->b, scene));
+    case FORMULA_OR:
+        return term_is(first, 1) ? first : term_or(first, formula_term(formula->b, scene));
+    case FORMULA_SAME:
+        return term_not(term_binary(IR_XOR, false, first, formula_term(formula->b, scene)));
+    case FORMULA_TRUE:
+        return term_truth(true);
+    case FORMULA_FACT:
+        return ((const Fact *)formula->named)->term;
+    case FORMULA_LAST:
+        return term_truth(!scene->phase->functions);
+    case FORMULA_FLAG:
+        return term_any(subject_value(formula, scene).term, ((const Flag *)formula->named)->mask);
+    case FORMULA_EMPTY:
+        return term_not(term_any(subject_value(formula, scene).term, UINT64_MAX));
+    case FORMULA_CONTEXT:
+        return term_truth(is_within(scene, (const NameSet *)formula->named));
+    case FORMULA_CALL:
+        return term_truth(pattern_occurs(((const NameSet *)formula->named)->pattern, scene->call->callee->name));
+    case FORMULA_REACHES:
+        return term_truth(reaches(scene->call, (const NameSet *)formula->named));
+    default:
+        return store_term(formula, scene);
+    }
+}

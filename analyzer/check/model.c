@@ -1,0 +1,243 @@
+/* Loads model and rule files, and checks that what they refer to exists. */
+#include "check/formula.h"
+
+typedef struct {
+    Model *model;
+    const char *arch;
+    GPtrArray *other_arches;
+} Loading;
+
+void *model_find(const GPtrArray *list, const char *name)
+{
+    EACH (Named, named, list)
+        if (g_strcmp0(named->name, name) == 0)
+            return named;
+    return NULL;
+}
+
+const Rule *model_rule(const Model *model, const char *id)
+{
+    EACH (const Rule, rule, model->rules)
+        if (!g_ascii_strcasecmp(rule->id, id))
+            return rule;
+    return NULL;
+}
+
+static const Schema *choose_schema(const char *key, const char *value, void **record, void *data)
+{
+    Loading *loading = data;
+    if (g_str_equal(key, "rule")) {
+        g_ptr_array_add(loading->model->rules, *record = schema_new_record(&loading->model->shelf, &RULE_SCHEMA));
+        return &RULE_SCHEMA;
+    }
+    if (!g_str_equal(key, "model"))
+        return NULL;
+    if (value == loading->arch)
+        *record = loading->model;
+    else
+        add_unique(loading->other_arches, value);
+    return &MODEL_SCHEMA;
+}
+
+static bool read_folder(Loading *loading, const char *folder, GError **error)
+{
+    g_autoptr(GDir) files = g_dir_open(folder, 0, error);
+    if (!files)
+        return false;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(files));)
+        if (g_regex_match_simple("^[^.].*\\.ya?ml$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_strings);
+    EACH (const char, path, paths)
+        if (!schema_read(&loading->model->shelf, path, choose_schema, loading, error))
+            return false;
+    if (!loading->model->overlay)
+        loading->model->overlay = intern_printf("%s/overlay/%s", folder, loading->arch);
+    return paths->len || fail(error, "%s holds no .yaml file", folder);
+}
+
+/* One pattern that matches any of the expressions, wrapped as the format says. */
+static bool compile_names(const GPtrArray *names, const char *before, const char *after, Written at,
+                          Pattern **pattern, GError **error)
+{
+    g_autoptr(GString) all = g_string_new("(*F)");
+    EACH (const char, name, names) {
+        g_autoptr(GError) problem = NULL;
+        g_autoptr(Pattern) alone = pattern_new(name, &problem);
+        if (!alone)
+            return fail_at(error, at, "%s", problem->message);
+        g_string_append_printf(all, "|%s", name);
+    }
+    *pattern = pattern_new(intern_printf("%s(?:%s)%s", before, all->str, after), error);
+    return *pattern != NULL;
+}
+
+/* A later record of the same name adds its members to the first. */
+static bool compile_sets(GPtrArray *sets, GError **error)
+{
+    for (unsigned i = 0; i < sets->len; i++) {
+        NameSet *set = sets->pdata[i], *first = model_find(sets, set->named.name);
+        g_autoptr(Pattern) trial = NULL;
+        if (first == set)
+            continue;
+        if (!compile_names(set->names, "", "", set->named.at, &trial, error))
+            return false;
+        g_ptr_array_extend(first->names, set->names, NULL, NULL);
+        if (set->files)
+            g_ptr_array_extend(first->files, set->files, NULL, NULL);
+        g_ptr_array_remove_index(sets, i--);
+    }
+    EACH (NameSet, set, sets)
+        if (!compile_names(set->names, "^", "$", set->named.at, &set->pattern, error) ||
+            (set->files && !compile_names(set->files, "^", "$", set->named.at, &set->file_pattern, error)))
+            return false;
+    return true;
+}
+
+static bool pick(const char *word, const char *const *choices, const char *key, Written at, unsigned *index, GError **error)
+{
+    return choose_word(word, choices, intern_printf("%s:%u: '%s'", at.file, at.line, key), index, error);
+}
+
+static bool list_kinds(Model *model, GError **error)
+{
+    static const char *const ROLES[] = {"entry", "raw-entry", "protection", "address", "space", NULL};
+    EACH (TypeGroup, group, model->types) {
+        unsigned role = 0;
+        if (!pick(group->role_name, ROLES, "role", group->named.at, &role, error))
+            return false;
+        group->role = (Role)(role + ROLE_ENTRY);
+    }
+    for (Role role = ROLE_ENTRY; role <= ROLE_SPACE; role++) {
+        EACH (TypeGroup, group, model->types)
+            for (unsigned i = 0; group->role == role && i < group->names->len; i++) {
+                g_ptr_array_add(model->kinds, group->names->pdata[i]);
+                g_ptr_array_add(model->kind_groups, group);
+            }
+        if (is_flag_role(role))
+            model->flag_kinds = model->kinds->len;
+    }
+    return model->kinds->len < UINT8_MAX || fail_at(error, model->at, "too many types");
+}
+
+static bool parse_all(Model *model, const GPtrArray *definitions, unsigned sees, GError **error)
+{
+    EACH (Definition, definition, definitions)
+        if (!(definition->formula = formula_parse(model, definition->text, sees, definition->named.at, error)))
+            return false;
+    return true;
+}
+
+static bool resolve_explained(Model *model, Check *check, unsigned sees, GError **error)
+{
+    if (check->explain_texts->len >= G_N_ELEMENTS(check->explained))
+        return fail_at(error, check->at, "'explain' takes at most %zu flags", G_N_ELEMENTS(check->explained) - 1);
+    for (unsigned i = 0; i < check->explain_texts->len; i++) {
+        const Formula *flag = check->explained[i] = formula_parse(model, check->explain_texts->pdata[i], sees, check->at, error);
+        if (!flag)
+            return false;
+        if (flag->kind != FORMULA_FLAG || flag->subject == SUBJECT_OLD)
+            return fail_at(error, check->at, "'explain' takes flags of the new entry or of a state variable");
+    }
+    return true;
+}
+
+static bool resolve_check(Model *model, const Rule *rule, Check *check, GError **error)
+{
+    static const char *const OCCASIONS[] = {"store", "early-store", "boot", "call", "return", NULL};
+    static const char *const BLAMES[] = {"origin", "operation", "store", "context", NULL};
+    static const unsigned SEES[] = {SEES_STATE | SEES_STORE | SEES_CODE, SEES_STATE | SEES_STORE | SEES_CODE,
+                                    SEES_STATE, SEES_STATE | SEES_CALL | SEES_CODE, SEES_STATE};
+    unsigned on = ON_STORE, severity = 0, blame = 0;
+    if ((check->on_name && !pick(check->on_name, OCCASIONS, "at", check->at, &on, error)) ||
+        (check->blame && !pick(check->blame, BLAMES, "blame", check->at, &blame, error)) ||
+        !pick(rule->severity_name, SEVERITY_NAMES, "severity", rule->at, &severity, error) ||
+        (check->severity_name && !pick(check->severity_name, SEVERITY_NAMES, "severity", check->at, &severity, error)))
+        return false;
+    check->rule = rule;
+    check->on = (Occasion)on;
+    check->severity = (Severity)severity;
+    check->blames = (Blame)blame;
+    check->fix = check->fix ? check->fix : rule->fix;
+    if (check->filter_name && !(check->filter = model_find(model->states, check->filter_name)))
+        return fail_at(error, check->at, "the model has no state variable '%s'", check->filter_name);
+    if ((on == ON_RETURN) != (check->within && check->needs_text) || !check->within != !check->needs_text)
+        return fail_at(error, check->at, "'at: return', 'within' and 'needs' go together");
+    if (check->within && !(check->context = model_find(model->operations, check->within)))
+        return fail_at(error, check->at, "the model has no operation '%s'", check->within);
+    if (check->needs_text && !(check->needs = formula_parse(model, check->needs_text, SEES[ON_CALL], check->at, error)))
+        return false;
+    check->when = formula_parse(model, check->when_text, SEES[on], check->at, error);
+    return check->when && resolve_explained(model, check, SEES[on], error);
+}
+
+static bool resolve_rules(Model *model, GError **error)
+{
+    for (unsigned i = model->rules->len; i-- > 0;) {
+        const Rule *rule = model->rules->pdata[i];
+        if (rule->arches->len && !g_ptr_array_find(rule->arches, model->arch, NULL))
+            g_ptr_array_remove_index(model->rules, i);
+    }
+    EACH (const Rule, rule, model->rules) {
+        const Rule *first = model_rule(model, rule->id);
+        if (first != rule)
+            return fail_at(error, rule->at, "the rule '%s' is already defined in %s", rule->id, first->at.file);
+        EACH (Check, check, rule->checks)
+            if (!resolve_check(model, rule, check, error))
+                return false;
+    }
+    return true;
+}
+
+static bool resolve_model(Model *model, GError **error)
+{
+    if (!model->kbuild_arch || !model->target || !model->frame_mask)
+        return fail_at(error, model->at, "the model needs 'kbuild_arch', 'target' and 'frame_mask'");
+    const char *const flags[] = {model->present_flag, model->alias_flag};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (flags[i] && !model_find(model->flags, flags[i]))
+            return fail_at(error, model->at, "the model has no flag '%s'", flags[i]);
+    return list_kinds(model, error) &&
+           compile_names(model->vocabulary, "\\b", "\\b", model->at, &model->vocabulary_pattern, error) &&
+           compile_names(model->filtered_macros, "^", "$", model->at, &model->filtered_pattern, error) &&
+           compile_sets(model->contexts, error) && compile_sets(model->operations, error) &&
+           compile_sets(model->landmarks, error) && parse_all(model, model->definitions, UINT_MAX, error) &&
+           parse_all(model, model->machines, 0, error) && parse_all(model, model->boot_entries, 0, error) &&
+           parse_all(model, model->entries, SEES_ENTRY | SEES_STORE | SEES_CODE, error) && resolve_rules(model, error);
+}
+
+Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
+{
+    Shelf shelf = {0};
+    g_autoptr(Model) model = schema_new_record(&shelf, &MODEL_SCHEMA);
+    model->shelf = shelf;
+    GPtrArray **lists[] = {&model->rules, &model->kinds, &model->kind_groups};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_add(shelf.lists, *lists[i] = g_ptr_array_new());
+    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(0, NULL, true);
+    Loading loading = {model, g_intern_string(arch), others};
+    EACH (const char, folder, folders)
+        if (!read_folder(&loading, folder, error))
+            return NULL;
+    if (!model->arch) {
+        g_autofree char *known = others->len ? g_strjoinv(", ", (char **)others->pdata) : g_strdup("none");
+        fail(error, "there is no model for the architecture '%s'; the models are: %s", arch, known);
+        return NULL;
+    }
+    return resolve_model(model, error) ? g_steal_pointer(&model) : NULL;
+}
+
+void model_free(Model *model)
+{
+    const GPtrArray *lists[] = {model->contexts, model->operations, model->landmarks};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        EACH (NameSet, set, lists[i]) {
+            g_clear_pointer(&set->pattern, pattern_free);
+            g_clear_pointer(&set->file_pattern, pattern_free);
+        }
+    g_clear_pointer(&model->vocabulary_pattern, pattern_free);
+    g_clear_pointer(&model->filtered_pattern, pattern_free);
+    Shelf shelf = model->shelf; /* which holds the model itself */
+    shelf_clear(&shelf);
+}

@@ -1,0 +1,120 @@
+/* An architecture's model and the rules that go with it, as read from YAML. docs/rules.md is the reference. */
+#pragma once
+
+#include "base/pattern.h"
+#include "check/results.h"
+#include "check/schema.h"
+#include "flow/program.h"
+
+typedef struct Formula Formula;
+
+/* What every named record of the model starts with. */
+typedef struct {
+    Written at;
+    const char *name, *reason;
+    bool missing; /* this tree or configuration does not have it */
+} Named;
+
+typedef struct {
+    Named named;
+    const char *macro, *letter;
+    bool typical; /* set in the entry that an example shows */
+    uint64_t mask;
+} Flag;
+
+typedef struct {
+    Named named;
+    GPtrArray *tests; /* C expressions; the first that compiles is used */
+    const char *decided_in;
+    Term *term;
+} Fact;
+
+typedef struct {
+    Named named;
+    const char *variable;
+    Entity *entity;
+} StateVariable;
+
+typedef struct {
+    Named named; /* the level, for entries */
+    const char *role_name;
+    GPtrArray *names;
+    Role role;
+} TypeGroup;
+
+typedef struct {
+    Named named;
+    GPtrArray *names;
+    const char *code;
+} Leaf;
+
+/* Names that stand for one thing: the functions of a context or an operation, or a landmark's symbols. */
+typedef struct {
+    Named named;
+    GPtrArray *names, *files;
+    const char *area;
+    Pattern *pattern, *file_pattern;
+} NameSet;
+
+typedef struct {
+    Named named;
+    const char *text;
+    Formula *formula;
+} Definition;
+
+typedef struct {
+    Written at;
+    const char *arch, *kbuild_arch, *target, *overlay;
+    const char *frame_mask, *present_flag, *alias_flag, *alias_value;
+    GPtrArray *images, *extra_targets, *vocabulary, *prelude, *includes, *harmless_macros, *alias_macros;
+    GPtrArray *machine_variables, *kernel_spaces, *slots, *filtered_macros, *boot_ends, *boot_sections;
+    GPtrArray *types, *flags, *facts, *states, *leaves, *contexts, *operations, *landmarks;
+    GPtrArray *definitions, *machines, *entries, *boot_entries;
+
+    GPtrArray *rules;
+    GPtrArray *kinds; /* type names, those that hold flags first */
+    GPtrArray *kind_groups;
+    unsigned flag_kinds;
+    Pattern *vocabulary_pattern, *filtered_pattern;
+    Shelf shelf;
+} Model;
+
+typedef enum { ON_STORE, ON_EARLY_STORE, ON_BOOT, ON_CALL, ON_RETURN } Occasion;
+
+typedef enum { BLAME_ORIGIN, BLAME_OPERATION, BLAME_STORE, BLAME_CONTEXT } Blame;
+
+typedef struct Rule Rule;
+
+typedef struct {
+    Written at;
+    const char *on_name, *when_text, *needs_text, *within, *message, *fix, *severity_name, *blame, *filter_name;
+    GPtrArray *explain_texts;
+
+    const Rule *rule;
+    Occasion on;
+    Severity severity;
+    Blame blames;
+    Formula *when, *needs;
+    Formula *explained[4];
+    const NameSet *context;
+    const StateVariable *filter;
+    const char *lacks; /* the missing name that turns it off */
+} Check;
+
+struct Rule {
+    Written at;
+    const char *id, *severity_name, *summary, *description, *wrong, *right, *fix;
+    GPtrArray *arches, *checks;
+};
+
+/* Reads every YAML file in the folders; later ones add to earlier ones. */
+Model *model_load(const char *arch, const GPtrArray *folders, GError **error);
+void model_free(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+
+/* The record of this name in one of the model's lists, or NULL. */
+void *model_find(const GPtrArray *list, const char *name);
+const Rule *model_rule(const Model *model, const char *id);
+
+/* model_schema.c */
+extern const Schema MODEL_SCHEMA, RULE_SCHEMA;

@@ -1,0 +1,136 @@
+/*
+ * The model names flags and facts by C expressions. They are compiled against the tree's headers,
+ * one function to a line, so that whatever the tree lacks breaks only its own function.
+ */
+#include "check/analysis.h"
+
+static const char *probe_name(const char *code)
+{
+    return intern_printf("pteflow_probe_%016" G_GINT64_MODIFIER "x", digest_text(0, code));
+}
+
+static const char *as_function(const char *expression)
+{
+    return intern_printf("unsigned long long LEAF(void) { return (%s); }", expression);
+}
+
+static void write_probe(GString *text, const char *code)
+{
+    if (strstr(text->str, probe_name(code)))
+        return;
+    g_autofree char *line = g_strdelimit(g_strdup(code), "\n", ' ');
+    g_string_append_printf(text, "#undef LEAF\n#define LEAF %s\n%s\n", probe_name(code), line);
+}
+
+static char *write_probes(const Model *model)
+{
+    GString *text = g_string_new(NULL);
+    EACH (const char, header, model->includes)
+        g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header, header);
+    write_probe(text, as_function(model->frame_mask));
+    if (model->alias_value)
+        write_probe(text, as_function(model->alias_value));
+    EACH (const Flag, flag, model->flags)
+        write_probe(text, as_function(flag->macro));
+    EACH (const Fact, fact, model->facts)
+        EACH (const char, test, fact->tests)
+            write_probe(text, as_function(test));
+    EACH (const Leaf, leaf, model->leaves)
+        write_probe(text, leaf->code);
+    return g_string_free(text, false);
+}
+
+static Entity *find_probe(const Analysis *analysis, const char *code)
+{
+    Entity *probe = program_find(analysis->program, "", probe_name(code));
+    return probe && probe->body && !(probe->body->flags & IR_BROKEN) ? probe : NULL;
+}
+
+static bool enter_all(G_GNUC_UNUSED Run *run, G_GNUC_UNUSED const Call *call, G_GNUC_UNUSED void *data)
+{
+    return true;
+}
+
+static Term *evaluate(const Analysis *analysis, const char *expression)
+{
+    Entity *probe = expression ? find_probe(analysis, as_function(expression)) : NULL;
+    if (!probe)
+        return NULL;
+    g_autoptr(Run) run = run_function(analysis->program, probe, &(RunOptions){.hook = enter_all});
+    return run->result.term;
+}
+
+static bool evaluate_number(const Analysis *analysis, const char *expression, uint64_t *number)
+{
+    const Term *term = evaluate(analysis, expression);
+    if (term && term_is_constant(term))
+        *number = term->ones;
+    return term && term_is_constant(term);
+}
+
+static bool compile_probes(Analysis *analysis, GError **error)
+{
+    g_autofree char *text = write_probes(analysis->model);
+    g_autoptr(GPtrArray) batch = loader_run_text(analysis->loader, text);
+    EACH (const Parsed, parsed, batch) {
+        if (!parsed->ir)
+            return fail(error, "cannot parse the kernel's headers: %s", parsed->failure);
+        const IrProblem *problem = parsed->ir->problems;
+        if (parsed->is_prelude && parsed->ir->problems_count)
+            return fail(error, "the kernel's headers do not parse: %s:%u: %s",
+                        build_relative(analysis->build, ir_string(parsed->ir, problem->position.file)),
+                        problem->position.line, ir_string(parsed->ir, problem->message));
+        take_in(analysis, parsed)->is_model = !parsed->is_prelude;
+    }
+    EACH (const Leaf, leaf, analysis->model->leaves) {
+        Entity *function = find_probe(analysis, leaf->code);
+        for (unsigned i = 0; function && i < leaf->names->len; i++)
+            program_replace(analysis->program, leaf->names->pdata[i], function);
+    }
+    gather(analysis);
+    return true;
+}
+
+static bool find_flag(const Model *model, const char *name, uint64_t *mask, GError **error)
+{
+    const Flag *flag = name ? model_find(model->flags, name) : NULL;
+    if (flag && flag->named.missing)
+        return fail(error, "the tree does not define %s, which the %s model needs", flag->macro, model->arch);
+    *mask = flag ? flag->mask : 0;
+    return true;
+}
+
+static void are_satisfiable(void *data)
+{
+    Term **machines = data;
+    if (bit_of(*machines, 0) == bddfalse)
+        *machines = NULL;
+}
+
+bool probe_tree(Analysis *analysis, GError **error)
+{
+    const Model *model = analysis->model;
+    Environment *environment = &analysis->program->environment;
+    if (!compile_probes(analysis, error))
+        return false;
+    EACH (Flag, flag, model->flags)
+        flag->named.missing = !evaluate_number(analysis, flag->macro, &flag->mask);
+    if (!find_flag(model, model->present_flag, &environment->present_mask, error) ||
+        !find_flag(model, model->alias_flag, &environment->alias_mask, error))
+        return false;
+    evaluate_number(analysis, model->alias_value, &environment->alias_value);
+    if (!evaluate_number(analysis, model->frame_mask, &environment->frame_mask))
+        return fail(error, "the tree gives no constant for %s, which the %s model needs", model->frame_mask, model->arch);
+    EACH (Fact, fact, model->facts) {
+        Term *value = NULL;
+        for (unsigned i = 0; !value && i < fact->tests->len; i++)
+            value = evaluate(analysis, fact->tests->pdata[i]);
+        fact->named.missing = !value;
+        fact->term = value ? term_any(value, UINT64_MAX) : new_choice();
+    }
+    analysis->machines = term_truth(true);
+    EACH (const Definition, assumption, model->machines)
+        analysis->machines = term_and(analysis->machines, formula_term(assumption->formula, &(Scene){.analysis = analysis}));
+    bits_run(are_satisfiable, &analysis->machines);
+    return analysis->machines || fail(error, "no machine meets the assumptions of the %s model in this configuration", model->arch);
+}

@@ -1,0 +1,51 @@
+/* Reads YAML into structures, by tables that describe them. Every error names file and line. */
+#pragma once
+
+#include "base/arena.h"
+
+/* The start of every record. */
+typedef struct {
+    const char *file;
+    unsigned line;
+} Written;
+
+typedef enum {
+    VALUE_TEXT,    /* const char *, interned */
+    VALUE_TEXTS,   /* GPtrArray of those; one may be given without a list */
+    VALUE_BOOLEAN, /* bool */
+    VALUE_RECORDS, /* GPtrArray of records */
+} ValueType;
+
+typedef struct Schema Schema;
+
+typedef struct {
+    const char *name;
+    ValueType type;
+    size_t offset;
+    bool required;
+    const Schema *records;
+} SchemaKey;
+
+struct Schema {
+    const char *what;
+    size_t size;
+    const SchemaKey *keys; /* up to one without a name */
+};
+
+/* Owns what was read. */
+typedef struct {
+    Arena arena;
+    GPtrArray *lists;
+} Shelf;
+
+void shelf_clear(Shelf *shelf);
+void *schema_new_record(Shelf *shelf, const Schema *schema);
+
+/*
+ * Reads each document of a file. For the key that says what it holds, `choose` gives the schema and the record to
+ * fill, or no record to pass the file over. Lists are appended to.
+ */
+typedef const Schema *SchemaChooser(const char *key, const char *value, void **record, void *data);
+bool schema_read(Shelf *shelf, const char *path, SchemaChooser *choose, void *data, GError **error);
+
+bool fail_at(GError **error, Written at, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,0 +1,101 @@
+/* The state variables: loads the boot code, has it run, and checks the values that come out. */
+#include "check/analysis.h"
+
+#include "base/progress.h"
+
+enum { MAX_BOOT_FILES = 20 };
+
+static Entity *find_function(const Analysis *analysis, const char *name)
+{
+    Entity *function = program_find(analysis->program, "", name);
+    return function && function->class == ENTITY_FUNCTION ? function : NULL;
+}
+
+static void fill_plan(const Analysis *analysis, BootPlan *plan)
+{
+    const Model *model = analysis->model;
+    g_array_set_size(plan->entries, 0);
+    g_array_set_size(plan->gates, 0);
+    EACH (const Definition, start, model->boot_entries) {
+        BootEntry entry = {find_function(analysis, start->named.name), formula_term(start->formula, &(Scene){.analysis = analysis})};
+        if (entry.function && entry.function->body && !term_is(entry.when, 0))
+            g_array_append_val(plan->entries, entry);
+    }
+    EACH (const Fact, fact, model->facts) {
+        BootGate gate = {fact->term, fact->decided_in ? find_function(analysis, fact->decided_in) : NULL};
+        if (gate.decider)
+            g_array_append_val(plan->gates, gate);
+    }
+}
+
+static void load_boot_code(Analysis *analysis, BootPlan *plan)
+{
+    EACH (const Definition, start, analysis->model->boot_entries)
+        loader_want_definition(analysis->loader, start->named.name);
+    gather(analysis);
+    do {
+        fill_plan(analysis, plan);
+        g_autoptr(GHashTable) chain = boot_chain(plan);
+        EACH (const Entity, function, analysis->program->entities)
+            if (g_hash_table_contains(chain, function))
+                loader_want_users(analysis->loader, function->name, MAX_BOOT_FILES);
+    } while (gather(analysis));
+}
+
+static Phase *phase_without_state(void)
+{
+    Phase *phase = terms_alloc(sizeof *phase);
+    phase->when = term_truth(true);
+    return phase;
+}
+
+void derive_state(Analysis *analysis)
+{
+    const Model *model = analysis->model;
+    g_autoptr(GPtrArray) variables = g_ptr_array_new();
+    EACH (StateVariable, state, model->states) {
+        loader_want_users(analysis->loader, state->variable, UINT_MAX);
+        gather(analysis);
+        state->entity = program_find(analysis->program, "", state->variable);
+        state->named.missing = !state->entity || !state->entity->body;
+        if (!state->named.missing)
+            g_ptr_array_add(variables, state->entity);
+    }
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(BootEntry)), gates = g_array_new(false, false, sizeof(BootGate));
+    BootPlan plan = {variables, entries, gates, model->boot_ends, model->boot_sections};
+    if (variables->len) {
+        load_boot_code(analysis, &plan);
+        progress("pteflow: following the boot code");
+        analysis->phases = boot_phases(analysis->program, &plan);
+    }
+    if (analysis->phases)
+        return;
+    analysis->phases = g_ptr_array_new();
+    g_ptr_array_add(analysis->phases, phase_without_state());
+    EACH (StateVariable, state, model->states) {
+        if (state->named.missing)
+            continue;
+        state->named.missing = true;
+        g_hash_table_add(analysis->given_up, state->entity);
+        add_note(analysis->results->failures, program_where(analysis->program, state->entity, state->entity->body->position),
+                 intern_printf("the boot code could not be followed from its entry to its end, so %s is unknown", state->variable));
+    }
+}
+
+void check_state(Analysis *analysis)
+{
+    g_autoptr(Run) scratch = run_new(analysis->program, &(RunOptions){0});
+    EACH (const Rule, rule, analysis->model->rules) {
+        EACH (const Check, check, rule->checks) {
+            for (unsigned i = 0; check_applies(check, ON_BOOT) && i < analysis->phases->len; i++) {
+                Scene scene = {analysis, scratch, .phase = analysis->phases->pdata[i]};
+                Judgment judgment = judge(&scene, check, formula_term(check->when, &scene), NULL);
+                for (unsigned cause = 0; cause < judgment.cause_count; cause++)
+                    results_add_finding(analysis->results, make_finding(&scene, check, &judgment.causes[cause], (Point){0}));
+                if (judgment.doubt)
+                    add_note(analysis->results->limits, (Where){0},
+                             intern_printf("%s is undecided for the boot code: %s", rule->id, judgment.doubt));
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+#include "check/task.h"
+
+Task *task_new(Entity *function, const Phase *phase, unsigned depth)
+{
+    Task *task = g_new(Task, 1);
+    *task = (Task){.function = function, .phase = phase, .depth = depth,
+                   .outcomes = g_array_new(false, false, sizeof(Outcome)),
+                   .findings = g_ptr_array_new_with_free_func(finding_free),
+                   .explanations = g_ptr_array_new_with_free_func(explanation_free),
+                   .wants = g_ptr_array_new(), .entered = g_hash_table_new(NULL, NULL)};
+    return task;
+}
+
+void task_free(void *pointer)
+{
+    Task *task = pointer;
+    g_array_unref(task->outcomes);
+    g_ptr_array_unref(task->findings);
+    g_ptr_array_unref(task->explanations);
+    g_ptr_array_unref(task->wants);
+    g_hash_table_unref(task->entered);
+    g_free(task);
+}
+
+static void add_outcome(Task *task, Outcome outcome)
+{
+    for (unsigned i = 0; i < task->outcomes->len; i++) {
+        const Outcome *known = &g_array_index(task->outcomes, Outcome, i);
+        if (known->verdict.rule == outcome.verdict.rule && known->verdict.verdict == outcome.verdict.verdict &&
+            known->open == outcome.open && !where_compare(&known->site, &outcome.site))
+            return;
+    }
+    g_array_append_val(task->outcomes, outcome);
+    task->open_count += outcome.open;
+}
+
+/* Returns whether the callers decide. */
+static bool apply_check(Task *task, const Scene *scene, const Check *check, Point site)
+{
+    Judgment judgment = judge(scene, check, formula_term(check->when, scene), scene->store->guard);
+    Outcome outcome = {where_of(scene->analysis->program, site), {check->rule->id, VERDICT_PROVED, NULL}, false};
+    for (unsigned i = 0; i < judgment.cause_count; i++) {
+        g_ptr_array_add(task->findings, make_finding(scene, check, &judgment.causes[i], site));
+        outcome.verdict.verdict = VERDICT_VIOLATED;
+    }
+    if (judgment.cause_count || !judgment.doubt)
+        add_outcome(task, outcome);
+    if (judgment.doubt)
+        add_outcome(task, (Outcome){outcome.site, {check->rule->id, VERDICT_UNKNOWN, judgment.doubt}, judgment.callers_know});
+    for (unsigned i = 0; i < judgment.want_count; i++)
+        add_unique(task->wants, judgment.wants[i]);
+    return judgment.callers_know;
+}
+
+static void judge_store(Task *task, const Scene *scene)
+{
+    const Analysis *analysis = scene->analysis;
+    Point site = store_site(analysis->program, scene->store);
+    if (!site.frame) {
+        add_outcome(task, (Outcome){.open = true});
+        return;
+    }
+    bool early = scene->phase->functions, open = false;
+    EACH (const Rule, rule, analysis->model->rules)
+        EACH (const Check, check, rule->checks)
+            if (check_applies(check, early ? ON_EARLY_STORE : ON_STORE))
+                open |= apply_check(task, scene, check, site);
+    Where where = where_of(analysis->program, site);
+    if (!early && !open && where.file == analysis->options->explain_file && where.line == analysis->options->explain_line)
+        explain_store(scene, task->explanations);
+}
+
+void task_run(const Analysis *analysis, Task *task)
+{
+    g_array_set_size(task->outcomes, 0);
+    g_ptr_array_set_size(task->findings, 0);
+    g_ptr_array_set_size(task->explanations, 0);
+    g_ptr_array_set_size(task->wants, 0);
+    g_hash_table_remove_all(task->entered);
+    task->open_count = 0;
+
+    g_autoptr(Run) run = run_function(analysis->program, task->function, &(RunOptions){.state = task->phase->state});
+    task->exhausted = run->exhausted;
+    EACH (const Store, store, run->stores)
+        judge_store(task, &(Scene){analysis, run, task->phase, store->point.frame, store, NULL, NULL});
+    GHashTableIter functions;
+    g_hash_table_iter_init(&functions, run->entered);
+    for (void *function; g_hash_table_iter_next(&functions, &function, NULL);)
+        if (((Entity *)function)->followed && function != task->function)
+            g_hash_table_add(task->entered, function);
+    if (g_getenv("PTEFLOW_DEBUG"))
+        g_printerr("run %s depth %u stores %u open %u wants %u exh %d t=%ld\n", task->function->name, task->depth, run->stores->len, task->open_count, task->wants->len, run->exhausted, (long)g_get_monotonic_time()/1000);
+}

@@ -1,0 +1,29 @@
+/* Running one function in one phase of the boot, and judging the stores that it reaches. */
+#pragma once
+
+#include "check/analysis.h"
+
+/* What a run says of one store and one rule. */
+typedef struct {
+    Where site; /* no file if the root is only an accessor */
+    RuleVerdict verdict;
+    bool open; /* the callers decide */
+} Outcome;
+
+typedef struct {
+    Entity *function;
+    const Phase *phase;
+    unsigned depth; /* how many callers up from a store it is */
+    bool queued;
+
+    /* From its latest run. */
+    GArray *outcomes;
+    GPtrArray *findings, *explanations, *wants;
+    GHashTable *entered; /* the followed functions that it entered */
+    unsigned open_count;
+    bool exhausted;
+} Task;
+
+Task *task_new(Entity *function, const Phase *phase, unsigned depth);
+void task_free(void *task);
+void task_run(const Analysis *analysis, Task *task);

@@ -1,0 +1,204 @@
+/* Loads and stores through pointers, and which of them concern entries. */
+#include "flow/machine.h"
+
+typedef struct {
+    IrKind kind;
+    unsigned width;
+    Entity *field;
+} EntryNote;
+
+typedef struct {
+    Run *run;
+    Memory *memory;
+    Access access;
+    Value value;
+    bool wrote_other; /* some case was no entry */
+} Visit;
+
+/* A local variable only holds a copy, and a lone global number is no table. */
+static bool is_entry_at(const Program *program, Address at, IrKind kind, const Entity *field)
+{
+    const Object *object = object_of(at.base);
+    if (object && !object->entity)
+        return false;
+    Role role = program->environment.roles[kind];
+    if (role == ROLE_RAW_ENTRY)
+        return !field && !(object && object->size && object->size <= 64);
+    return role == ROLE_ENTRY || (field && field->traits & TRAIT_SLOT);
+}
+
+static Key entry_key(Address at)
+{
+    return (Key){at.base, at.index, NULL, at.offset};
+}
+
+static const EntryNote *find_note(const Run *run, Address at)
+{
+    Key key = entry_key(at);
+    return g_hash_table_lookup(run->machinery->entry_kinds, &key);
+}
+
+static void look_for_note(Term *pointer, int64_t offset, G_GNUC_UNUSED Term *condition, void *data)
+{
+    const Run **run = data;
+    if (*run && find_note(*run, address_split(pointer, offset)))
+        *run = NULL;
+}
+
+bool is_noted_entry(const Run *run, Term *pointer)
+{
+    pointer_cases(pointer, 0, look_for_note, &run);
+    return !run;
+}
+
+static void note_case(Term *pointer, int64_t offset, G_GNUC_UNUSED Term *condition, void *data)
+{
+    const Visit *visit = data;
+    const Access *access = &visit->access;
+    Run *run = visit->run;
+    Address at = address_split(pointer, offset);
+    if (is_entry_at(run->program, at, access->kind, access->field) && !find_note(run, at))
+        key_insert(run, run->machinery->entry_kinds, entry_key(at),
+                   ARENA_NEW(&run->arena, EntryNote, access->kind, access->width, access->field));
+}
+
+void note_entry(Run *run, Term *pointer, int64_t offset, IrKind kind, unsigned width, Entity *field)
+{
+    pointer_cases(pointer, offset, note_case, &(Visit){run, .access = {.width = width, .field = field, .kind = kind}});
+}
+
+/* Widens an access that lies within an entry to the whole entry. */
+static Access locate(Visit *visit, Term *pointer, int64_t offset)
+{
+    Access access = visit->access;
+    access.at = address_split(pointer, offset);
+    access.is_entry = is_entry_at(visit->run->program, access.at, access.kind, access.field);
+    if (access.is_entry) {
+        note_case(pointer, offset, NULL, visit);
+        return access;
+    }
+    for (int64_t width = 64; width >= 32 && !access.field; width /= 2) {
+        Address start = access.at;
+        start.offset &= -width;
+        const EntryNote *note = find_note(visit->run, start);
+        if (note && offset >= 0 && access.at.offset + access.width <= start.offset + note->width)
+            return (Access){start, note->width, note->field, note->kind,
+                            visit->run->program->environment.roles[note->kind], true};
+    }
+    return access;
+}
+
+static unsigned offset_in(const Access *whole, Term *pointer, int64_t offset)
+{
+    return (unsigned)(address_split(pointer, offset).offset - whole->at.offset);
+}
+
+static void read_case(Term *pointer, int64_t offset, Term *condition, void *data)
+{
+    Visit *visit = data;
+    Maker maker = maker_of(visit->run);
+    Access access = locate(visit, pointer, offset);
+    Value value = memory_read(visit->run, visit->memory, &access);
+    if (access.is_entry && value.flow && value.flow->op != FLOW_SOURCE)
+        value = value_pass(&maker, FLOW_RELOAD, value, NULL);
+    value = value_extract(&maker, value, offset_in(&access, pointer, offset), visit->access.width);
+    visit->value = visit->value.term ? value_choose(&maker, condition, value, visit->value) : value;
+}
+
+Value read_pointer(Run *run, const Path *path, Term *pointer, Access access)
+{
+    Visit visit = {.run = run, .memory = path->memory, .access = access};
+    pointer_cases(pointer, access.at.offset, read_case, &visit);
+    return visit.value;
+}
+
+typedef struct {
+    Visit visit;
+    Store store; /* the entry, as far as the cases so far make it */
+    Term *is_entry;
+} Write;
+
+static void write_case(Term *pointer, int64_t offset, Term *condition, void *data)
+{
+    Write *write = data;
+    Visit *visit = &write->visit;
+    Run *run = visit->run;
+    Maker maker = maker_of(run);
+    Access access = locate(visit, pointer, offset);
+    const Object *object = object_of(access.at.base);
+    Entity *location = access.field ? access.field : object ? object->entity : NULL;
+    Value value = visit->value;
+    if (access.width != value.term->width)
+        value = value_insert(&maker, memory_read(run, visit->memory, &access), offset_in(&access, pointer, offset), value);
+    if (access.is_entry) {
+        Value *stored = &write->store.value;
+        *stored = stored->term && stored->term->width == value.term->width
+                      ? value_choose(&maker, condition, value, *stored) : value;
+        write->store.kind = access.kind;
+        write->store.replaced = memory_read(run, visit->memory, &access).term;
+        write->store.field = access.field;
+        write->is_entry = term_or(write->is_entry, condition);
+    } else {
+        visit->wrote_other = true;
+        if (location)
+            value = value_pass(&maker, FLOW_WRITE, value, location);
+    }
+    if (location && location == run->options.record)
+        g_ptr_array_add(run->writes, ARENA_NEW(&run->arena, Store, .point = maker.point, .value = value,
+                                               .guard = guard_add(run, write->store.guard, condition)));
+    visit->memory = memory_write(run, visit->memory, &access, condition, value);
+}
+
+void write_pointer(Run *run, Path *path, Value pointer, Access access, Value value)
+{
+    Write write = {{run, path->memory, access, value, false},
+                   {.point = run->machinery->point, .guard = path->guard, .pointer = pointer},
+                   term_truth(false)};
+    pointer_cases(pointer.term, access.at.offset, write_case, &write);
+    path->memory = write.visit.memory;
+    if (!write.store.value.term)
+        return;
+    Store *store = ARENA_ARRAY(&run->arena, Store, 1);
+    *store = write.store;
+    if (write.visit.wrote_other)
+        store->guard = guard_add(run, store->guard, write.is_entry);
+    g_ptr_array_add(run->stores, store);
+}
+
+void copy_block(Run *run, Path *path, Term *to, Term *from, uint64_t size)
+{
+    Address target = address_split(to, 0);
+    if (from && target.base->op != TERM_CHOOSE && from->op == TERM_CHOOSE) {
+        Path other = *path;
+        copy_block(run, &other, to, from->a, size);
+        copy_block(run, path, to, from->b, size);
+        path->memory = memory_join(run, from->c, other.memory, path->memory);
+    } else if (from && target.base->op != TERM_CHOOSE) {
+        path->memory = memory_copy(run, path->memory, target, address_split(from, 0), size);
+    } else {
+        g_autoptr(GPtrArray) nobody = g_ptr_array_new(), pointers = g_ptr_array_new();
+        g_ptr_array_add(pointers, to);
+        path->memory = memory_after_call(run, path->memory, nobody, pointers);
+    }
+}
+
+typedef struct {
+    Run *run;
+    IrKind kind, fallback;
+    Term *holds;
+} KindTest;
+
+static void test_case(Term *pointer, int64_t offset, Term *condition, void *data)
+{
+    KindTest *test = data;
+    const EntryNote *note = find_note(test->run, address_split(pointer, offset));
+    if ((note ? note->kind : test->fallback) == test->kind)
+        test->holds = term_or(test->holds, condition);
+}
+
+Term *run_points_to(Run *run, Term *pointer, IrKind kind, IrKind fallback)
+{
+    KindTest test = {run, kind, fallback, term_truth(false)};
+    pointer_cases(pointer, 0, test_case, &test);
+    return test.holds;
+}

@@ -1,0 +1,290 @@
+#include "flow/bits.h"
+
+#include "base/arena.h"
+
+#include <setjmp.h>
+
+enum {
+    MAX_NODES = 1 << 20,
+    OPERATION_CACHE = 1 << 16,
+    MAX_ATOMS = 1 << 14,
+    MAX_CARRY_NODES = 64,
+    MAX_COMPARISON_NODES = 2000,
+    FEW_BITS = 8,   /* up to so many unknown bits, plain numbers are compared exactly */
+    SPLIT_BITS = 4, /* up to so many, a shift count or factor is split into its cases */
+    ENUM_BITS = 3,  /* keeps `x == 1` and `x == 2` apart for any x */
+    UNSET = -1,
+};
+
+/*
+ * Nodes are never referenced. A full table ends the attempt instead of being collected, and
+ * then everything is dropped at once. That also keeps BuDDy from answering "false" when full.
+ */
+static jmp_buf *escape;
+static Arena arena;
+static uint32_t epoch = 1;
+static Atom atoms[MAX_ATOMS];
+static int atom_count;
+static GArray *support;
+
+static void on_error(G_GNUC_UNUSED int code)
+{
+    longjmp(*escape, 1);
+}
+
+static void on_collection(int before, G_GNUC_UNUSED bddGbcStat *statistics)
+{
+    if (before && escape)
+        longjmp(*escape, 1);
+}
+
+static void forget(void)
+{
+    arena_clear(&arena);
+    epoch++;
+    atom_count = 0;
+}
+
+void bits_clear(void)
+{
+    forget();
+}
+
+static bool attempt(void (*work)(void *data), void *data)
+{
+    jmp_buf here;
+    escape = &here;
+    if (setjmp(here)) {
+        escape = NULL;
+        forget();
+        bdd_clear_error();
+        bdd_gbc();
+        return false;
+    }
+    work(data);
+    escape = NULL;
+    return true;
+}
+
+bool bits_run(void (*work)(void *data), void *data)
+{
+    if (!bdd_isrunning()) {
+        bdd_init(MAX_NODES, OPERATION_CACHE);
+        bdd_setvarnum(MAX_ATOMS);
+        bdd_error_hook(on_error);
+        bdd_gbc_hook(on_collection);
+        support = g_array_new(false, false, sizeof(int));
+    }
+    /* The second attempt starts from an empty table. */
+    for (int tries = 0; tries < 2; tries++)
+        if (attempt(work, data))
+            return true;
+    return false;
+}
+
+static BDD new_atom(Term *term, unsigned bit)
+{
+    if (atom_count == MAX_ATOMS)
+        on_error(0);
+    atoms[atom_count] = (Atom){term, bit};
+    return bdd_ithvar(atom_count++);
+}
+
+const Atom *bits_atom(int variable)
+{
+    return &atoms[variable];
+}
+
+const GArray *bits_support(BDD function)
+{
+    g_array_set_size(support, 0);
+    for (BDD rest = bdd_support(function); rest > bddtrue; rest = bdd_high(rest)) {
+        int variable = bdd_var(rest);
+        g_array_append_val(support, variable);
+    }
+    return support;
+}
+
+bool bits_hold(BDD function, BDD assignment)
+{
+    BDD rest = bdd_restrict(function, assignment);
+    while (rest > bddtrue)
+        rest = bdd_low(rest);
+    return rest == bddtrue;
+}
+
+static BDD symbol_bit(Term *term, unsigned bit)
+{
+    if (term->symbol->definition)
+        return bit_of(term->symbol->definition, bit);
+    if (!term->holds_flags)
+        return new_atom(term, bit);
+    /* Tests of whole entries stay small only if each entry's atoms lie together. */
+    for (unsigned i = 0; i < term->width; i++)
+        term->bits[i] = new_atom(term, i);
+    return term->bits[bit];
+}
+
+static BDD sum_bit(Term *term, unsigned bit)
+{
+    bool subtracts = term->op == IR_SUB;
+    BDD carry = subtracts ? bddtrue : bddfalse;
+    for (unsigned i = 0;; i++) {
+        /* Where one side is zero and nothing is carried, the other's bit need not be made. */
+        if (i < bit && !subtracts && carry == bddfalse && has_bit(term->a->zeros | term->b->zeros, i))
+            continue;
+        BDD a = bit_of(term->a, i), b = bit_of(term->b, i);
+        b = subtracts ? bdd_not(b) : b;
+        if (i == bit)
+            return bdd_xor(bdd_xor(a, b), carry);
+        carry = bdd_ite(carry, bdd_or(a, b), bdd_and(a, b));
+        if (bdd_nodecount(carry) > MAX_CARRY_NODES)
+            return new_atom(term, bit);
+    }
+}
+
+static Term *with_operand(const Term *term, bool second, Term *operand)
+{
+    return term_binary(term->op, term->is_signed, second ? term->a : operand, second ? operand : term->b);
+}
+
+/* The same operation on each case of an operand that is a choice among constants. */
+static Term *distribute(const Term *term, bool second)
+{
+    Term *operand = second ? term->b : term->a;
+    Term *choice = operand->op == IR_RESIZE ? operand->a : operand;
+    if (choice->op != TERM_CHOOSE || !choice->has_constant)
+        return NULL;
+    return term_choose(choice->c,
+                       with_operand(term, second, term_resize(choice->a, operand->is_signed, operand->width)),
+                       with_operand(term, second, term_resize(choice->b, operand->is_signed, operand->width)));
+}
+
+/* Likewise, on each value of one of the few unknown bits of an operand. */
+static Term *split(const Term *term, bool second)
+{
+    Term *operand = second ? term->b : term->a;
+    uint64_t unknown = term_unknown_bits(operand), bit = unknown & -unknown;
+    if (!unknown || __builtin_popcountll(unknown) > SPLIT_BITS)
+        return NULL;
+    return term_choose(term_bit(operand, lowest_bit(bit)),
+                       with_operand(term, second, term_or(operand, term_constant(bit, operand->width))),
+                       with_operand(term, second, term_mask(operand, ~bit)));
+}
+
+static BDD bit_by_cases(Term *term, unsigned bit)
+{
+    Term *cases = NULL;
+    if ((cases = distribute(term, true)) || (cases = split(term, true)) ||
+        (cases = distribute(term, false)) || (cases = split(term, false)))
+        return bit_of(cases, bit);
+    return new_atom(term, bit);
+}
+
+static BDD shift_bit(Term *term, unsigned bit)
+{
+    if (!term_is_constant(term->b))
+        return bit_by_cases(term, bit);
+    if (term->b->ones >= term->width)
+        return new_atom(term, bit);
+    unsigned count = (unsigned)term->b->ones;
+    return bit_of(term->a, term->op == IR_SHL ? bit - count : MIN(bit + count, term->width - 1U));
+}
+
+static BDD equal_bits(Term *term, uint64_t positions)
+{
+    BDD equal = bddtrue;
+    for (; positions && equal != bddfalse; positions &= positions - 1) {
+        unsigned i = lowest_bit(positions);
+        BDD more = bdd_and(equal, bdd_biimp(bit_of(term->a, i), bit_of(term->b, i)));
+        if (i % 4 == 3 && bdd_nodecount(more) > MAX_COMPARISON_NODES)
+            return bdd_and(equal, new_atom(term, 0));
+        equal = more;
+    }
+    return equal;
+}
+
+static BDD less_bits(Term *term)
+{
+    BDD less = bddfalse;
+    for (unsigned i = 0; i < term->a->width; i++) {
+        BDD a = bit_of(term->a, i), b = bit_of(term->b, i);
+        bool is_sign = term->is_signed && i + 1 == term->a->width;
+        less = bdd_ite(bdd_xor(a, b), is_sign ? a : b, less);
+    }
+    return less;
+}
+
+static BDD comparison(Term *term)
+{
+    Term *a = term->a, *b = term->b, *cases = NULL;
+    uint64_t unknown = term_unknown_bits(a) | term_unknown_bits(b);
+    if (__builtin_popcountll(unknown) <= FEW_BITS)
+        return term->op == IR_EQ ? equal_bits(term, unknown) : less_bits(term);
+    if (term->op == IR_EQ && (a->holds_flags || b->holds_flags))
+        return equal_bits(term, unknown);
+    if ((term_is_constant(b) && (cases = distribute(term, false))) ||
+        (term_is_constant(a) && (cases = distribute(term, true))))
+        return bit_of(cases, 0);
+    if (term->op == IR_LT && term->is_signed && term_is(b, 0))
+        return bit_of(a, a->width - 1U);
+    uint64_t low = unknown & low_bits(ENUM_BITS);
+    if (term->op == IR_EQ && term_is_constant(b) && low && a->width <= 32 && a->op != IR_ADD)
+        return bdd_and(equal_bits(term, low),
+                       bit_of(term_binary(IR_EQ, false, term_mask(a, ~low), term_mask(b, ~low)), 0));
+    return new_atom(term, 0);
+}
+
+static BDD compute(Term *term, unsigned bit)
+{
+    BDD first = UNSET;
+    switch (term->op) {
+    case TERM_SYMBOL:
+        return symbol_bit(term, bit);
+    case TERM_CHOOSE:
+        first = bit_of(term->c, 0);
+        if (first <= bddtrue)
+            return bit_of(first == bddtrue ? term->a : term->b, bit);
+        BDD then = bit_of(term->a, bit);
+        return bdd_ite(first, then, bit_of(term->b, bit));
+    case IR_NOT:
+        return bdd_not(bit_of(term->a, bit));
+    case IR_RESIZE:
+        return bit_of(term->a, MIN(bit, term->a->width - 1U));
+    case IR_AND:
+        first = bit_of(term->a, bit);
+        return first == bddfalse ? first : bdd_and(first, bit_of(term->b, bit));
+    case IR_OR:
+        first = bit_of(term->a, bit);
+        return first == bddtrue ? first : bdd_or(first, bit_of(term->b, bit));
+    case IR_XOR:
+        first = bit_of(term->a, bit);
+        return bdd_xor(first, bit_of(term->b, bit));
+    case IR_ADD:
+    case IR_SUB:
+        return sum_bit(term, bit);
+    case IR_SHL:
+    case IR_SHR:
+        return shift_bit(term, bit);
+    case IR_EQ:
+    case IR_LT:
+        return comparison(term);
+    default:
+        return bit_by_cases(term, bit);
+    }
+}
+
+BDD bit_of(Term *term, unsigned bit)
+{
+    if (!has_bit(term_unknown_bits(term), bit))
+        return has_bit(term->ones, bit) ? bddtrue : bddfalse;
+    if (term->bits_epoch != epoch) {
+        term->bits_epoch = epoch;
+        term->bits = ARENA_ARRAY(&arena, int, term->width);
+        for (unsigned i = 0; i < term->width; i++)
+            term->bits[i] = UNSET;
+    }
+    if (term->bits[bit] == UNSET)
+        term->bits[bit] = compute(term, bit);
+    return term->bits[bit];
+}

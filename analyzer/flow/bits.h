@@ -1,0 +1,36 @@
+/*
+ * Each bit of a term as a Boolean function of atoms: a BDD.
+ *
+ * Precision is lost in one way only: a bit that would be too costly becomes an atom of its own.
+ * So `a < b` and `b < a` on two unknown addresses can both seem to hold. That adds behaviour, and
+ * never hides any.
+ */
+#pragma once
+
+#include "flow/term.h"
+
+#include <bdd.h>
+
+/* A bit of a symbol, or a bit of another term that was not worked out. */
+typedef struct {
+    Term *term;
+    unsigned bit;
+} Atom;
+
+/*
+ * Runs `work`, in which alone BDDs may be made; they do not outlive it. Returns false if it needs
+ * more nodes or atoms than the budget allows. It may be run twice, or be left at any BDD call, so
+ * it must own no memory and publish its results last.
+ */
+bool bits_run(void (*work)(void *data), void *data);
+
+BDD bit_of(Term *term, unsigned bit);
+
+/* The atoms of a function, as BDD variables. The array lasts until the next call. */
+const GArray *bits_support(BDD function);
+const Atom *bits_atom(int variable);
+
+/* Whether the function holds under an assignment, where atoms that it leaves open are 0. */
+bool bits_hold(BDD function, BDD assignment);
+
+void bits_clear(void);

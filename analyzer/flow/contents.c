@@ -1,0 +1,165 @@
+/* What a run finds in memory that it has not written. */
+#include "flow/machine.h"
+
+enum { MAX_WRITERS = 24 };
+
+typedef struct Contents {
+    Run *initializer;
+    Memory *initial;
+    /* All that the program writes here, worked out anew in each generation. */
+    Value joined, self;
+    unsigned generation;
+    bool busy;
+} Contents;
+
+static Contents *contents_of(Program *program, Entity *entity)
+{
+    if (!entity->contents)
+        entity->contents = ARENA_NEW(&program->arena, Contents, 0);
+    return entity->contents;
+}
+
+static Run *kept_run(Program *program, Run *run)
+{
+    g_ptr_array_add(program->kept, run);
+    return run;
+}
+
+Value unknown_contents(Run *run, const Access *access, const char *what, Entity *entity)
+{
+    Maker maker = maker_of(run);
+    if (access->is_entry)
+        return value_symbol(&maker, SYMBOL_ENTRY, access->width, ROLE_ENTRY,
+                            (Origin){.what = "an entry", .entity = access->field, .kind = access->kind});
+    return value_symbol(&maker, SYMBOL_OPAQUE, access->width, access->role, (Origin){.what = what, .entity = entity});
+}
+
+static Value initialized_value(Run *run, Entity *variable, const Access *access)
+{
+    Contents *contents = contents_of(run->program, variable);
+    if (!contents->initializer) {
+        Run *initializer = contents->initializer = kept_run(run->program, run_new(run->program, &(RunOptions){0}));
+        Path path = {NULL, memory_zero(initializer, NULL, (Address){.base = access->at.base},
+                                       MAX(object_of(access->at.base)->size, variable->declared.size * UINT64_C(8))), true};
+        enter_function(initializer, &path, ARENA_NEW(&initializer->arena, Frame, .function = variable));
+        contents->initial = path.memory;
+    }
+    return memory_read(contents->initializer, contents->initial, access);
+}
+
+/* One symbol for each word of a machine variable, the same in every run. */
+static Value machine_value(Run *run, Entity *variable, const Access *access)
+{
+    Contents *contents = contents_of(run->program, variable);
+    if (!contents->initializer)
+        contents->initializer = kept_run(run->program, run_new(run->program, &(RunOptions){0}));
+    Run *keeper = contents->initializer;
+    Maker maker = maker_of(keeper);
+    Key key = {.number = access->at.offset & -64};
+    Term *word = g_hash_table_lookup(keeper->machinery->reads, &key);
+    if (!word) {
+        word = value_symbol(&maker, SYMBOL_MACHINE, 64, ROLE_NONE, (Origin){.what = variable->name}).term;
+        key_insert(keeper, keeper->machinery->reads, key, word);
+    }
+    const uint64_t *hidden = run->hidden ? g_hash_table_lookup(run->hidden, word) : NULL;
+    if (hidden)
+        word = term_mask(word, ~*hidden);
+    return value_extract(&maker, value_plain(word), access->at.offset & 63, access->width);
+}
+
+static Value join_writes(Run *run, Entity *location, const Access *access, Value start)
+{
+    Program *program = run->program;
+    Contents *contents = contents_of(program, location);
+    Run *keeper = kept_run(program, run_new(program, &(RunOptions){0}));
+    Maker maker = maker_of(keeper);
+    /* A writer that reads the location sees it as a loop's body sees what the loop changes. */
+    Value self = contents->self = widen_begin(&maker, start);
+    contents->busy = true;
+    /* Whether the first value is ever used is not known, so its flags prove and refute nothing. */
+    Value joined = start, next = self;
+    if (start.flow && !term_is(start.term, 0))
+        joined = value_binary(&maker, IR_AND, false, start,
+                              value_symbol(&maker, SYMBOL_OPAQUE, access->width, ROLE_PROTECTION,
+                                           (Origin){.what = "a variable that is written after its initial value", .entity = location}));
+    EACH (Entity, writer, location->writers) {
+        RunOptions options = {.state = run->options.state, .record = location};
+        EACH (const Store, write, kept_run(program, run_function(program, writer, &options))->writes) {
+            Value value = value_resize(&maker, write->value, false, access->width);
+            Term *taken = term_and(new_choice(), guard_term(write->guard));
+            joined = value_choose(&maker, taken, value, joined);
+            next = value_choose(&maker, taken, value, next);
+        }
+    }
+    widen_end(&maker, self, new_choice(), start, next);
+    contents->busy = false;
+    return joined;
+}
+
+/* Any value that the program writes to a variable or field, or the one that it starts with. */
+static Value written_value(Run *run, Entity *location, const Access *access, Value start)
+{
+    Contents *contents = contents_of(run->program, location);
+    Maker maker = maker_of(run);
+    if (contents->busy)
+        return value_resize(&maker, contents->self, false, access->width);
+    /* An array's first values differ by index, so only a whole variable's result can be kept. */
+    bool whole = !access->at.index && (location->class == ENTITY_FIELD || location->declared.size * 8 == access->width);
+    if (!whole || contents->generation != run->program->generation || contents->joined.term->width != access->width) {
+        contents->joined = join_writes(run, location, access, start);
+        contents->generation = whole ? run->program->generation : 0;
+    }
+    return contents->joined;
+}
+
+static bool has_function_writer(const Entity *location)
+{
+    EACH (const Entity, writer, location->writers)
+        if (writer->class == ENTITY_FUNCTION)
+            return true;
+    return false;
+}
+
+static Value variable_contents(Run *run, Entity *variable, const Access *access)
+{
+    const Value *state = run->options.state ? g_hash_table_lookup(run->options.state, variable) : NULL;
+    Maker maker = maker_of(run);
+    if (state)
+        return value_extract(&maker, *state, (unsigned)access->at.offset & 63, access->width);
+    if (variable->traits & TRAIT_MACHINE && !access->at.index && (access->at.offset & 63) + access->width <= 64)
+        return machine_value(run, variable, access);
+    if (!variable->body || variable->body->flags & IR_BROKEN || variable->class != ENTITY_VARIABLE)
+        return unknown_contents(run, access, "a variable", variable);
+    bool is_fixed = variable->declared.flags & IR_READ_ONLY || (variable->traits & TRAIT_STATE && run->options.boots);
+    Entity *location = access->field ? access->field : variable;
+    bool all_writers_known = variable->traced && (access->field ? location->traced || !variable->escapes : !variable->escapes);
+    if (is_fixed || (all_writers_known && !variable->writers->len && (!variable->escapes || !has_function_writer(location))))
+        return initialized_value(run, variable, access);
+    if (!all_writers_known || location->writers->len > MAX_WRITERS)
+        return unknown_contents(run, access, "a variable", variable->traced ? location : variable);
+    return written_value(run, location, access, initialized_value(run, variable, access));
+}
+
+Value initial_contents(Run *run, const Access *access)
+{
+    const Object *object = object_of(access->at.base);
+    Entity *field = access->field;
+    if (access->is_entry)
+        return unknown_contents(run, access, NULL, NULL);
+    if (object)
+        return object->entity ? variable_contents(run, object->entity, access)
+                              : unknown_contents(run, access, "a variable that was not initialised", NULL);
+    /* A structure that lives on a stack is best looked up in the caller that has it. */
+    const Term *base = access->at.base;
+    while (base->op == IR_ADD)
+        base = base->a;
+    const Origin *pointer = origin_of(base);
+    bool from_caller = pointer && pointer->root;
+    bool ask_caller = from_caller && (!field || program_on_stack(run->program, field));
+    if (!ask_caller && field && field->traced && field->writers->len && field->writers->len <= MAX_WRITERS)
+        return written_value(run, field, access, value_plain(term_constant(0, access->width)));
+    Value value = unknown_contents(run, access, field ? "a field" : "memory behind a pointer", field);
+    if (ask_caller)
+        ((Origin *)value.term->symbol->owner)->root = pointer->root;
+    return value;
+}

@@ -1,0 +1,95 @@
+/*
+ * Bit vectors as shared expressions. Building one only folds what its known bits decide; what a
+ * bit exactly is, as a function of the atoms, is worked out on demand in bits.h. Terms live until
+ * terms_clear(), and equal expressions have one address.
+ */
+#pragma once
+
+#include "ir/ir.h"
+
+enum { TERM_SYMBOL = IR_OP_COUNT, TERM_CHOOSE };
+
+typedef enum {
+    /* These take every value in some run, so a violation that needs one of them is real. */
+    SYMBOL_MACHINE,
+    SYMBOL_ENTRY,
+    SYMBOL_CHOICE,
+    /* These have values that the analysis does not know. */
+    SYMBOL_OBJECT, /* the address of a variable or a function */
+    SYMBOL_OPAQUE,
+} SymbolClass;
+
+typedef struct Term Term;
+
+typedef struct {
+    SymbolClass class;
+    bool holds_flags;
+    Term *definition; /* stands in for the symbol; a loop's values get theirs late */
+    void *owner;      /* the evaluator's record of what the symbol is */
+} Symbol;
+
+struct Term {
+    uint8_t op, width;
+    bool is_signed;
+    bool holds_flags;  /* its bits come from an entry or a protection */
+    bool has_constant; /* it is a constant, or chooses among values of which one is */
+    uint32_t id;       /* grows with time */
+    Term *a, *b, *c;   /* a choice is c ? a : b */
+    uint64_t ones, zeros;
+    Symbol *symbol;
+
+    /* Scratch space for passes over the graph. */
+    uint32_t bits_epoch, visit_epoch;
+    int *bits;
+    uint64_t visited;
+};
+
+void terms_clear(void);
+/* Memory that lives as long as the terms. */
+void *terms_alloc(size_t size);
+
+Term *term_constant(uint64_t value, unsigned width);
+Term *term_symbol(Symbol symbol, unsigned width);
+Term *term_binary(IrOp op, bool is_signed, Term *a, Term *b);
+Term *term_not(Term *a);
+Term *term_resize(Term *a, bool is_signed, unsigned width);
+Term *term_choose(Term *condition, Term *a, Term *b);
+
+Term *term_and(Term *a, Term *b);
+Term *term_or(Term *a, Term *b);
+Term *term_mask(Term *a, uint64_t mask);
+Term *term_bit(Term *a, unsigned bit);
+/* Whether any bit of the mask is set. */
+Term *term_any(Term *a, uint64_t mask);
+
+static inline Term *term_truth(bool value)
+{
+    return term_constant(value, 1);
+}
+
+static inline bool term_is_constant(const Term *term)
+{
+    return term->op == IR_CONST;
+}
+
+static inline bool term_is(const Term *term, uint64_t value)
+{
+    return term->op == IR_CONST && term->ones == value;
+}
+
+static inline uint64_t term_unknown_bits(const Term *term)
+{
+    return ~(term->ones | term->zeros) & low_bits(term->width);
+}
+
+static inline bool term_is_class(const Term *term, SymbolClass class)
+{
+    return term->symbol && term->symbol->class == class;
+}
+
+/*
+ * sources.c: calls `visit` for each term whose bits reach the masked bits as data, with those
+ * bits. Conditions and comparisons are not data. Returns the epoch that marks term->visited.
+ */
+typedef void TermVisitor(Term *term, uint64_t bits, void *data);
+uint32_t term_visit_sources(Term *term, uint64_t mask, TermVisitor *visit, void *data);

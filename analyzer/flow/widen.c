@@ -1,0 +1,108 @@
+/*
+ * A value that a loop changes. The body runs once on a symbol; afterwards the symbol is defined as
+ * the first value, or that value with every bit unknown which the body does not provably keep.
+ * So in `for (...) v |= 2` bit 1 may be set, and all others are exact.
+ */
+#include "flow/machine.h"
+
+/* The bits that stay 0, and that stay 1, from the symbol to a term. */
+typedef struct {
+    uint64_t zeros, ones;
+} Kept;
+
+static Kept kept_bits(const Term *symbol, const Term *term, GHashTable *known);
+
+static Kept kept_through_sum(const Term *symbol, const Term *a, const Term *b, GHashTable *known)
+{
+    Kept kept = kept_bits(symbol, a, known);
+    uint64_t untouched = low_bits(lowest_bit(~b->zeros));
+    return (Kept){kept.zeros & untouched, kept.ones & untouched};
+}
+
+static Kept kept_by_operation(const Term *symbol, const Term *term, GHashTable *known)
+{
+    if (term->op == TERM_SYMBOL)
+        return term->symbol->definition ? kept_bits(symbol, term->symbol->definition, known) : (Kept){0};
+    if (term->op == IR_ADD || term->op == IR_SUB)
+        return kept_through_sum(symbol, term->a, term->b, known);
+    if (term->op == IR_RESIZE) {
+        Kept kept = kept_bits(symbol, term->a, known);
+        return (Kept){kept.zeros & low_bits(term->a->width), kept.ones & low_bits(term->a->width)};
+    }
+    if (term->op != IR_AND && term->op != IR_OR && term->op != IR_XOR && term->op != TERM_CHOOSE)
+        return (Kept){0};
+    Kept a = kept_bits(symbol, term->a, known), b = kept_bits(symbol, term->b, known);
+    switch (term->op) {
+    case IR_AND:
+        return (Kept){a.zeros | b.zeros, a.ones & b.ones};
+    case IR_OR:
+        return (Kept){a.zeros & b.zeros, a.ones | b.ones};
+    case IR_XOR:
+        return (Kept){a.zeros & b.zeros, (a.ones & term->b->zeros) | (b.ones & term->a->zeros)};
+    default:
+        return (Kept){a.zeros & b.zeros, a.ones & b.ones};
+    }
+}
+
+static Kept kept_bits(const Term *symbol, const Term *term, GHashTable *known)
+{
+    if (term == symbol)
+        return (Kept){low_bits(term->width), low_bits(term->width)};
+    if (term->id < symbol->id || term_is_constant(term))
+        return (Kept){term->zeros, term->ones};
+    Kept *kept = g_hash_table_lookup(known, term);
+    if (!kept) {
+        Kept found = kept_by_operation(symbol, term, known);
+        kept = g_memdup2(&(Kept){found.zeros | term->zeros, found.ones | term->ones}, sizeof *kept);
+        g_hash_table_insert(known, (void *)term, kept);
+    }
+    return *kept;
+}
+
+Value widen_begin(const Maker *maker, Value first)
+{
+    if (first.is_address)
+        pointer_escapes(first.term);
+    Value widened = value_symbol(maker, SYMBOL_OPAQUE, first.term->width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
+                                 (Origin){.what = "a value that a loop changes"});
+    /* A pointer that walks through what a caller gave is still the caller's to tell. */
+    const Origin *origin = origin_of(first.term);
+    if (origin)
+        ((Origin *)widened.term->symbol->owner)->root = origin->root;
+    if (widened.flow) {
+        widened.flow->op = FLOW_SAME;
+        widened.flow->has_state = first.flow->has_state;
+        widened.flow->has_entry = first.flow->has_entry;
+    }
+    widened.is_address = first.is_address;
+    return widened;
+}
+
+static Value later_value(const Maker *maker, Term *symbol, Value first, Value next)
+{
+    unsigned width = symbol->width;
+    if (next.term == symbol)
+        return first;
+    if (next.term->id < symbol->id || term_is_constant(next.term))
+        return next;
+    if (term_is_class(next.term, SYMBOL_ENTRY))
+        return value_symbol(maker, SYMBOL_ENTRY, width, ROLE_ENTRY, *origin_of(next.term));
+    g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Kept kept = kept_bits(symbol, next.term, known);
+    Value free = value_symbol(maker, SYMBOL_OPAQUE, width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
+                              (Origin){.what = "a value that a loop changes"});
+    first.is_address = false;
+    Value may_stay = value_binary(maker, IR_OR, false, value_plain(term_constant(kept.ones, width)), free);
+    Value may_come = value_binary(maker, IR_AND, false, free, value_plain(term_constant(~kept.zeros, width)));
+    return value_binary(maker, IR_OR, false, value_binary(maker, IR_AND, false, first, may_stay), may_come);
+}
+
+void widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
+{
+    if (next.is_address)
+        pointer_escapes(next.term);
+    Value whole = value_choose(maker, is_first, first, later_value(maker, widened.term, first, next));
+    widened.term->symbol->definition = whole.term;
+    if (widened.flow)
+        widened.flow->a = whole;
+}

@@ -1,0 +1,83 @@
+/* Calls, and the compiler builtins that look like calls. */
+#include "front/lower.h"
+
+static bool is_one_of(const char *name, const char *const *names)
+{
+    return g_strv_contains(names, name);
+}
+
+/* Returns whether the builtin needs no call. */
+static bool lower_builtin(Lowering *l, CXCursor cursor, const char *name, Operand *result)
+{
+    static const char *const TRANSPARENT[] = {"expect", "expect_with_probability", "assume_aligned", NULL};
+    static const char *const UNEVALUATED[] = {"constant_p", "object_size", "dynamic_object_size", "classify_type", NULL};
+    static const char *const FATAL[] = {"unreachable", "trap", NULL};
+    const Shape *shape = shape_of(l, cursor);
+    uint64_t value = 0;
+    if (is_one_of(name, TRANSPARENT)) {
+        *result = lower_value(l, clang_Cursor_getArgument(cursor, 0));
+    } else if (is_one_of(name, FATAL)) {
+        end_path(l, (IrInstr){.op = IR_STOP});
+        *result = constant(0, shape->width);
+    } else if (evaluate_constant(cursor, &value)) {
+        *result = constant(value, shape->width);
+    } else if (is_one_of(name, UNEVALUATED)) {
+        *result = unknown(l, cursor, shape, "a compiler builtin");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool never_returns(CXCursor function)
+{
+    return strstr(take_string(clang_getTypeSpelling(clang_getCursorType(function))),
+                  ") __attribute__((noreturn))") != NULL;
+}
+
+static IrInstr lower_argument(Lowering *l, CXCursor argument)
+{
+    const Shape *shape = shape_of(l, argument);
+    IrInstr instr = {.op = IR_ARGUMENT, .a = use(l, lower_value(l, argument))};
+    describe(l, shape, &instr.kind, &instr.flags);
+    if (shape->class == SHAPE_RECORD ||
+        (instr.flags & IR_POINTER && clang_isConstQualifiedType(target_of(l, shape)->canonical)))
+        instr.flags |= IR_READ_ONLY;
+    return instr;
+}
+
+Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
+{
+    static const char BUILTIN[] = "__builtin_";
+    Children children = children_of(l, cursor);
+    CXCursor named = strip(l, children.items[0], true);
+    CXCursor callee =
+        named.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(named) : clang_getNullCursor();
+    const Shape *shape = shape_of(l, cursor);
+    IrInstr call = {.op = IR_CALL, .imm = children.count - 1,
+                    .width = (uint8_t)(shape->class == SHAPE_VOID ? 0 : shape->width),
+                    .flags = unused ? IR_UNUSED : 0};
+    Operand result;
+    if (callee.kind == CXCursor_FunctionDecl) {
+        const char *name = cursor_name(callee);
+        if (g_str_has_prefix(name, BUILTIN) && lower_builtin(l, cursor, name + strlen(BUILTIN), &result))
+            return result;
+        call.a = symbol_of(l, callee);
+    } else {
+        call.op = IR_CALL_POINTER;
+        call.a = use(l, lower_value(l, children.items[0]));
+    }
+    IrInstr *arguments = ARENA_ARRAY(&l->body_arena, IrInstr, children.count);
+    for (unsigned i = 1; i < children.count; i++)
+        arguments[i] = lower_argument(l, children.items[i]);
+    for (unsigned i = 1; i < children.count; i++)
+        emit(l, arguments[i]);
+    describe(l, shape, &call.kind, &call.flags);
+    call.position = position_of(l, cursor);
+    result = emit(l, call);
+    if (shape->class != SHAPE_VOID)
+        return result;
+    if (call.op == IR_CALL && never_returns(callee))
+        end_path(l, (IrInstr){.op = IR_STOP});
+    return constant(0, shape->width);
+}

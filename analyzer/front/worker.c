@@ -1,0 +1,66 @@
+/*
+ * pteflow-parse, the only program that loads libclang. It reads one job a line as JSON, writes
+ * the unit to the job's output file, and answers with a line: empty, or why it failed.
+ */
+#include "front/lower.h"
+
+#include <jansson.h>
+#include <signal.h>
+#include <sys/prctl.h>
+
+static GPtrArray *strings_of(const json_t *job, const char *key)
+{
+    GPtrArray *strings = g_ptr_array_new();
+    const json_t *list = json_object_get(job, key);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        g_ptr_array_add(strings, (void *)g_intern_string(json_string_value(json_array_get(list, i))));
+    return strings;
+}
+
+static bool run_job(CXIndex index, const json_t *job, GError **error)
+{
+    g_autoptr(GPtrArray) arguments = strings_of(job, "arguments"), kinds = strings_of(job, "kinds"),
+                         marked = strings_of(job, "marked");
+    const char *precompiled = json_string_value(json_object_get(job, "precompiled"));
+    unsigned options = CXTranslationUnit_KeepGoing;
+    if (precompiled)
+        options |= CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete;
+    CXTranslationUnit unit = NULL;
+    enum CXErrorCode code =
+        clang_parseTranslationUnit2(index, NULL, (const char *const *)arguments->pdata,
+                                    (int)arguments->len, NULL, 0, options, &unit);
+    if (code != CXError_Success)
+        return fail(error, code == CXError_Crashed ? "libclang crashed" : "libclang refused the command line");
+
+    Vocabulary vocabulary = {kinds, (unsigned)json_integer_value(json_object_get(job, "flag_kinds")), marked};
+    IrBuilder *ir = ir_builder_new();
+    lower_unit(unit, &vocabulary, precompiled != NULL, ir);
+    bool done = ir_write(ir, json_string_value(json_object_get(job, "output")), error);
+    if (done && precompiled && clang_saveTranslationUnit(unit, precompiled, 0) != CXSaveError_None)
+        done = fail(error, "cannot write the precompiled header %s", precompiled);
+    ir_builder_free(ir);
+    clang_disposeTranslationUnit(unit);
+    return done;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && g_str_equal(argv[1], "--version"))
+        return puts(take_string(clang_getClangVersion())) < 0;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Leaves out what the precompiled header declares, which is lowered once on its own. */
+    CXIndex index = clang_createIndex(1, 0);
+    g_autofree char *line = NULL;
+    for (size_t room = 0; getline(&line, &room, stdin) > 0;) {
+        g_autoptr(GError) error = NULL;
+        json_t *job = json_loads(line, 0, NULL);
+        if (!job)
+            return 1;
+        bool done = run_job(index, job, &error);
+        json_decref(job);
+        if (puts(done ? "" : g_strdelimit(error->message, "\n", ' ')) < 0 || fflush(stdout))
+            return 1;
+    }
+    clang_disposeIndex(index);
+    return 0;
+}

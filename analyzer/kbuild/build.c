@@ -1,0 +1,203 @@
+/* Chooses where the compile commands come from, and keeps them until a makefile changes. */
+#include "kbuild/internal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static const char *real_path(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    return g_intern_string(real);
+}
+
+static const char *below(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+const char *build_relative(const Build *build, const char *path)
+{
+    const char *real = real_path(path);
+    const char *relative = below(real ? real : path, build->directory);
+    if (!relative)
+        relative = below(real ? real : path, build->tree);
+    if (!relative)
+        relative = below(path, build->tree);
+    return g_intern_string(relative ? relative : path);
+}
+
+static bool find_tree(Build *build, const BuildRequest *request, GError **error)
+{
+    build->tree = real_path(request->tree);
+    if (!build->tree)
+        return fail(error, "%s: %s", request->tree, g_strerror(errno));
+    const char *const needed[] = {"Makefile", "include/linux",
+                                  intern_printf("arch/%s", request->arch->arch)};
+    /* A compile database stands in for kbuild. */
+    for (size_t i = request->database ? 1 : 0; i < G_N_ELEMENTS(needed); i++)
+        if (!g_file_test(intern_printf("%s/%s", build->tree, needed[i]), G_FILE_TEST_EXISTS))
+            return fail(error, "%s is not a Linux source tree: it has no %s", request->tree,
+                        needed[i]);
+    return true;
+}
+
+/* Sets build->directory if the user has a prepared one. Returns a file or a make target. */
+static const char *find_configuration(Build *build, const BuildRequest *request, GError **error)
+{
+    if (request->config) {
+        build->origin = g_intern_string(request->config);
+        if (is_file(request->config))
+            return real_path(request->config);
+        bool target = g_regex_match_simple("^\\w[\\w.-]*config$", request->config, 0, 0);
+        if (!target)
+            fail(error, "--config %s is neither a file nor a target such as defconfig",
+                 request->config);
+        return target ? build->origin : NULL;
+    }
+    const char *folder = request->build_dir ? real_path(request->build_dir) : build->tree;
+    const char *file = folder ? intern_printf("%s/.config", folder) : NULL;
+    if (file && is_file(file)) {
+        build->origin = request->build_dir ? intern_printf("%s/.config", request->build_dir)
+                                           : ".config";
+        build->directory = is_prepared(folder) ? folder : NULL;
+        return file;
+    }
+    if (!request->build_dir)
+        return build->origin = "defconfig";
+    fail(error, "--build %s is not a configured build folder: it has no .config",
+         request->build_dir);
+    return NULL;
+}
+
+/* A configuration made by clang only stays the same under clang. */
+static const char *compiler_variable(const char *config)
+{
+    g_autofree char *text = g_path_is_absolute(config) ? read_text(config, NULL) : NULL;
+    if (!text || !strstr(text, "\nCONFIG_CC_IS_CLANG=y") || g_getenv("LLVM"))
+        return NULL;
+    return strstr(text, "\nCONFIG_LD_IS_LLD=y") ? "LLVM=1" : "CC=clang";
+}
+
+static const char *ask_kbuild(Build *build, const Make *own, const char *config, Cache *cache,
+                              Digest key, GError **error)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    if (build->directory == own->output) {
+        if (!prepare(own, config, error))
+            return NULL;
+        list_configuration_inputs(own, config, inputs);
+    }
+    g_ptr_array_add(inputs, (void *)intern_printf("%s/include/config/auto.conf", build->directory));
+    /* Even a dry run makes folders, so it gets one of its own. */
+    Make dry = *own;
+    dry.output = cache_scratch(cache, ".build");
+    if (!mirror_configuration(&dry, build->directory, error))
+        return NULL;
+    g_autoptr(GString) lines = dry_run(&dry, inputs, error);
+    const char *scratch = cache_scratch(cache, ".commands");
+    if (!lines)
+        return NULL;
+    g_string_append_printf(lines, "%016" PRIx64, digest_bytes(0, lines->str, lines->len));
+    if (!g_file_set_contents(scratch, lines->str, (gssize)lines->len, error))
+        return NULL;
+    return cache_keep(cache, key, inputs, scratch);
+}
+
+/* The last line is a digest of the others, so that a damaged list is never taken as whole. */
+static bool read_commands(Build *build, const char *path)
+{
+    g_autofree char *text = NULL;
+    char *last = path && g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, '\n') : NULL;
+    if (!last || g_ascii_strtoull(last + 1, NULL, 16) !=
+                     digest_bytes(0, text, (size_t)(last + 1 - text)))
+        return false;
+    *last = '\0';
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        g_auto(GStrv) arguments = NULL;
+        if (g_shell_parse_argv(line, NULL, &arguments, NULL))
+            add_command(build, build->directory, arguments);
+    }
+    return true;
+}
+
+static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cache *cache,
+                                 GError **error)
+{
+    if (strpbrk(build->tree, " :") || strpbrk(cache_directory(cache), " :"))
+        return fail(error, "kbuild takes no space or colon in the path of the tree (%s) or the "
+                           "cache (%s)", build->tree, cache_directory(cache));
+    const char *config = find_configuration(build, request, error);
+    if (!config)
+        return false;
+    Digest key = digest_text(digest_text(cache_file_digest(cache, config), config), build->tree);
+    key = digest_text(digest_text(key, request->arch->arch), build->directory ? "theirs" : "ours");
+    EACH (const char, image, request->arch->extra_images)
+        key = digest_text(key, image);
+
+    const char *home = intern_printf("%s/builds/%016" PRIx64, cache_directory(cache), key);
+    Make make = {.output = intern_printf("%s/out", home),
+                 .arch = request->arch,
+                 .compiler = compiler_variable(config)};
+    g_mkdir_with_parents(make.output, 0700);
+    if (!build->directory)
+        build->directory = make.output = real_path(make.output);
+    make.source = clean_view(build->tree, request->arch->arch, intern_printf("%s/view", home), error);
+    if (!make.source)
+        return false;
+    key = digest_text(key, make.source);
+
+    int lock = open(home, O_RDONLY | O_CLOEXEC);
+    flock(lock, LOCK_EX);
+    bool found = read_commands(build, cache_find(cache, key)) ||
+                 read_commands(build, ask_kbuild(build, &make, config, cache, key, error));
+    close(lock);
+    return found;
+}
+
+static int compare_commands(const void *a, const void *b)
+{
+    const Command *left = *(Command *const *)a, *right = *(Command *const *)b;
+    int order = strcmp(left->source, right->source);
+    for (unsigned i = 0; !order && i < MIN(left->flags->len, right->flags->len); i++)
+        order = strcmp(left->flags->pdata[i], right->flags->pdata[i]);
+    return order ? order : (int)left->flags->len - (int)right->flags->len;
+}
+
+static bool compiles_tree(const Build *build)
+{
+    EACH (const Command, command, build->commands)
+        if (below(real_path(command->source), build->tree))
+            return true;
+    return false;
+}
+
+Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
+{
+    g_autoptr(Build) build = g_new0(Build, 1);
+    build->commands = g_ptr_array_new_with_free_func(command_free);
+    build->origin = g_intern_string(request->database);
+    if (!find_tree(build, request, error) ||
+        !(request->database ? read_database(build, request->database, error)
+                            : commands_from_kbuild(build, request, cache, error)))
+        return NULL;
+    if (!compiles_tree(build)) {
+        fail(error, "%s compiles no C file of %s", build->origin, request->tree);
+        return NULL;
+    }
+    g_ptr_array_sort(build->commands, compare_commands);
+    for (unsigned i = build->commands->len - 1; i > 0; i--)
+        if (!compare_commands(&build->commands->pdata[i - 1], &build->commands->pdata[i]))
+            g_ptr_array_remove_index(build->commands, i);
+    return g_steal_pointer(&build);
+}
+
+void build_free(Build *build)
+{
+    g_ptr_array_unref(build->commands);
+    g_free(build);
+}

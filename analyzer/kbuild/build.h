@@ -1,0 +1,39 @@
+/* From a kernel tree and a configuration to the commands that compile it. */
+#pragma once
+
+#include "base/cache.h"
+
+/* What an architecture's model tells kbuild. */
+typedef struct {
+    const char *arch;        /* ARCH= */
+    GPtrArray *extra_images; /* make targets, such as a decompressor, that vmlinux leaves out */
+} BuildArch;
+
+typedef struct {
+    const char *tree;
+    const char *build_dir, *config, *database; /* at most one */
+    const BuildArch *arch;
+} BuildRequest;
+
+/* All strings are interned, and all paths absolute. */
+typedef struct {
+    const char *source;
+    const char *directory;
+    GPtrArray *flags;        /* those that change the meaning of C, less the two below */
+    GPtrArray *include_dirs; /* in search order */
+    unsigned common_dirs;    /* how many of those kbuild gives to every file */
+} Command;
+
+typedef struct {
+    const char *tree;      /* without links */
+    const char *directory; /* holds the generated headers */
+    const char *origin;    /* where the configuration came from, for the report */
+    GPtrArray *commands;   /* sorted by source */
+} Build;
+
+Build *build_open(const BuildRequest *request, Cache *cache, GError **error);
+void build_free(Build *build);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
+
+/* The interned path relative to the tree, or to the build folder for a generated file. */
+const char *build_relative(const Build *build, const char *path);

@@ -1,0 +1,96 @@
+/* Reduces a compiler's command line to what libclang needs. */
+#include "kbuild/internal.h"
+
+#include "base/pattern.h"
+
+/* An allow-list, because gcc has endless options that clang rejects. */
+static const char MEANINGFUL[] =
+    "^-(nostdinc|std=.*|O.?|m(16|32|64)|f(un)?signed-char|fshort-wchar|ffreestanding|"
+    "f(no-)?(PIE|pie|PIC|pic)|fno-builtin.*|fcf-protection.*|fms-extensions|[DU].+)$";
+
+/* A gcc plugin declares what this macro refers to. */
+static const char PLUGIN_MACRO[] = "-DLATENT_ENTROPY_PLUGIN";
+
+/* These only name the file in strings. Giving all files one value lets them share headers. */
+static const char FILE_NAME_MACRO[] = "^(-D_*KBUILD_(?:MODFILE|BASENAME|MODNAME))=";
+
+static const char *absolute(const char *path, const char *directory)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, directory);
+    return g_intern_string(whole);
+}
+
+/* The flag as the parser should see it, or "". */
+static const char *parser_flag(const char *flag)
+{
+    static Pattern *meaningful, *file_name;
+    static GHashTable *known;
+    if (!known) {
+        meaningful = pattern_printf("%s", MEANINGFUL);
+        file_name = pattern_printf("%s", FILE_NAME_MACRO);
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    }
+    const char *result = g_hash_table_lookup(known, flag);
+    if (result)
+        return result;
+    Match match = {0};
+    if (pattern_next(file_name, flag, strlen(flag), &match))
+        return intern_printf("%s=%s", match_group(&match, flag),
+                             strchr(flag, '"') ? "\"kernel\"" : "kernel");
+    flag = g_intern_string(flag);
+    result = pattern_occurs(meaningful, flag) && !g_str_equal(flag, PLUGIN_MACRO) ? flag : "";
+    g_hash_table_insert(known, (void *)flag, (void *)result);
+    return result;
+}
+
+/* The value of an option that is written as "-Ix" or as "-I x". */
+static const char *option_value(char *const **argument, const char *option)
+{
+    if (!g_str_has_prefix(**argument, option))
+        return NULL;
+    const char *joined = **argument + strlen(option);
+    return *joined || !(*argument)[1] ? joined : *++*argument;
+}
+
+void command_free(void *pointer)
+{
+    Command *command = pointer;
+    g_ptr_array_unref(command->flags);
+    g_ptr_array_unref(command->include_dirs);
+    g_free(command);
+}
+
+void add_command(Build *build, const char *directory, char *const *arguments)
+{
+    Command *command = g_new(Command, 1);
+    *command = (Command){.directory = g_intern_string(directory),
+                         .flags = g_ptr_array_new(),
+                         .include_dirs = g_ptr_array_new()};
+    for (char *const *argument = arguments; *argument; argument++) {
+        const char *value = NULL;
+        if ((value = option_value(&argument, "-I")) ||
+            (value = option_value(&argument, "-isystem"))) {
+            add_unique(command->include_dirs, absolute(value, directory));
+        } else if ((value = option_value(&argument, "-include"))) {
+            g_ptr_array_add(command->flags, "-include");
+            g_ptr_array_add(command->flags, (void *)absolute(value, directory));
+            if (!command->common_dirs)
+                command->common_dirs = command->include_dirs->len;
+        } else if (g_str_equal(*argument, "-D") || g_str_equal(*argument, "-U")) {
+            const char *option = *argument;
+            value = option_value(&argument, option);
+            g_ptr_array_add(command->flags, (void *)intern_printf("%s%s", option, value));
+        } else if (**argument != '-' && g_str_has_suffix(*argument, ".c")) {
+            command->source = absolute(*argument, directory);
+        } else if (*(value = parser_flag(*argument))) {
+            g_ptr_array_add(command->flags, (void *)value);
+        }
+    }
+    if (!command->common_dirs)
+        command->common_dirs = command->include_dirs->len;
+    /* A missing source in the build folder is one that only a full build generates. */
+    if (command->source && is_file(command->source))
+        g_ptr_array_add(build->commands, command);
+    else
+        command_free(command);
+}

@@ -1,0 +1,60 @@
+/* Reads compile_commands.json. */
+#include "kbuild/internal.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+static char **entry_arguments(const json_t *entry, GError **error)
+{
+    const char *line = json_string_value(json_object_get(entry, "command"));
+    const json_t *list = json_object_get(entry, "arguments");
+    if (!json_is_array(list)) {
+        char **arguments = NULL;
+        if (line)
+            g_shell_parse_argv(line, NULL, &arguments, error);
+        else
+            fail(error, "it has neither \"command\" nor \"arguments\"");
+        return arguments;
+    }
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *argument = json_string_value(json_array_get(list, i));
+        if (!argument) {
+            fail(error, "an argument is not a string");
+            return NULL;
+        }
+        g_strv_builder_add(arguments, argument);
+    }
+    return g_strv_builder_end(arguments);
+}
+
+bool read_database(Build *build, const char *path, GError **error)
+{
+    g_autofree char *text = read_text(path, error);
+    if (!text)
+        return false;
+    json_error_t syntax;
+    g_autoptr(json_t) entries = json_loads(text, 0, &syntax);
+    if (!entries)
+        return fail(error, "%s:%d: %s", path, syntax.line, syntax.text);
+    if (!json_is_array(entries))
+        return fail(error, "%s is not a compile database: expected a JSON array", path);
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *home = g_path_get_dirname(whole);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        const char *given = json_string_value(json_object_get(entry, "directory"));
+        if (!given)
+            return fail(error, "%s: entry %zu has no \"directory\"", path, i + 1);
+        g_auto(GStrv) arguments = entry_arguments(entry, error);
+        if (!arguments) {
+            g_prefix_error(error, "%s: entry %zu: ", path, i + 1);
+            return false;
+        }
+        g_autofree char *directory = g_canonicalize_filename(given, home);
+        build->directory = g_intern_string(directory);
+        add_command(build, directory, arguments);
+    }
+    return true;
+}

@@ -1,0 +1,78 @@
+/* Asks kbuild for its commands: a dry run with C=2 prints the flags of every C file. */
+#include "kbuild/internal.h"
+
+#include "base/pattern.h"
+#include "base/progress.h"
+
+#define MARK "PTEFLOW_MARK"
+/* Every sub-make sees our rule. The dot keeps it from being their default goal. */
+#define GOAL ".pteflow"
+#define DRY_RUN "-n", "-k", "C=2", ("CHECK=" MARK), "CHECKFLAGS="
+
+static void list_folder_makefiles(const Make *make, const char *folder, GHashTable *seen,
+                                  GPtrArray *inputs)
+{
+    const char *whole = intern_printf("%s/%s", make->source, folder);
+    if (!g_hash_table_add(seen, (void *)whole))
+        return;
+    /* Listed even when absent, since a new Kbuild file takes over from the Makefile. */
+    g_ptr_array_add(inputs, (void *)intern_printf("%s/Kbuild", whole));
+    g_autoptr(GDir) files = g_dir_open(whole, 0, NULL);
+    for (const char *name; files && (name = g_dir_read_name(files));)
+        if (g_str_has_prefix(name, "Makefile") || g_str_has_prefix(name, "Kbuild."))
+            g_ptr_array_add(inputs, (void *)intern_printf("%s/%s", whole, name));
+}
+
+static void list_makefiles(const Make *make, const GString *printed, GPtrArray *inputs)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(Pattern) visit = pattern_printf("Makefile\\.build obj=(\\S+)");
+    list_folder_makefiles(make, ".", seen, inputs);
+    list_folder_makefiles(make, "scripts", seen, inputs);
+    list_folder_makefiles(make, intern_printf("arch/%s", make->arch->arch), seen, inputs);
+    for (Match match = {0}; pattern_next(visit, printed->str, printed->len, &match);)
+        list_folder_makefiles(make, match_group(&match, printed->str), seen, inputs);
+}
+
+static bool print_image(const Make *make, const char *image, GString *printed, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(image);
+    const char *rule = intern_printf("--eval=" GOAL ": ; $(MAKE) -o vmlinux $(build)=%s %s", folder,
+                                     image);
+    return !is_directory(intern_printf("%s/%s", make->source, folder)) ||
+           run_make(make, (const char *[]){DRY_RUN, rule, GOAL, NULL}, printed, error);
+}
+
+GString *dry_run(const Make *make, GPtrArray *inputs, GError **error)
+{
+    progress("pteflow: asking kbuild for its commands");
+    g_autoptr(GString) printed = g_string_new(NULL);
+    /* The mirror holds no generated files or tools, so their rules are kept out of it. */
+    const char *rule = "--eval=" GOAL ": ; $(MAKE) -f $(srctree)/Makefile -o prepare -o modules_prepare -o scripts vmlinux $(if $(CONFIG_MODULES),modules)";
+    if (!run_make(make, (const char *[]){DRY_RUN, rule, GOAL, NULL}, printed, error))
+        return NULL;
+    if (!strstr(printed->str, MARK " ")) {
+        const size_t shown = 600;
+        fail(error, "kbuild listed no C files for this configuration:\n%s",
+             g_strchomp(printed->str + printed->len - MIN(printed->len, shown)));
+        return NULL;
+    }
+    EACH (const char, image, make->arch->extra_images)
+        if (!print_image(make, image, printed, error))
+            return NULL;
+    list_makefiles(make, printed, inputs);
+
+    /* Warning options are most of the text and never matter. */
+    g_autoptr(Pattern) command = pattern_printf(MARK " +(-.*?\\.c)(?= *(?:;|$))");
+    g_autoptr(Pattern) word = pattern_printf("(?<!\\S)(?!-W[\\w=,./-]*(?!\\S))\\S+");
+    GString *lines = g_string_new(NULL);
+    for (Match match = {0}; pattern_next(command, printed->str, printed->len, &match);) {
+        for (Match kept = {.end = match.group_start};
+             pattern_next(word, printed->str, match.group_end, &kept);) {
+            g_string_append_len(lines, printed->str + kept.start, (gssize)(kept.end - kept.start));
+            g_string_append_c(lines, ' ');
+        }
+        g_string_append_c(lines, '\n');
+    }
+    return lines;
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kbuild/build.h"
+
+/* command.c: adds the command, unless it compiles no C file that exists. */
+void add_command(Build *build, const char *directory, char *const *arguments);
+void command_free(void *command);
+
+/* database.c */
+bool read_database(Build *build, const char *path, GError **error);
+
+/* make.c */
+typedef struct {
+    const char *source; /* the tree, or a view of it without its build products */
+    const char *output; /* always a folder of ours */
+    const BuildArch *arch;
+    const char *compiler; /* a make variable that selects it, or NULL */
+} Make;
+
+/* With `printed` the exit status is ignored, since a dry run of an unbuilt tree fails. */
+bool run_make(const Make *make, const char *const *arguments, GString *printed, GError **error);
+const char *clean_view(const char *tree, const char *arch, const char *folder, GError **error);
+
+/* prepare.c */
+bool is_prepared(const char *build_dir);
+/* `config` is a file or a make target. */
+bool prepare(const Make *make, const char *config, GError **error);
+/* Gives `make->output` what a dry run needs from a prepared folder. */
+bool mirror_configuration(const Make *make, const char *build_dir, GError **error);
+/* The Kconfig files and the like from which `make->output` was configured. */
+void list_configuration_inputs(const Make *make, const char *config, GPtrArray *inputs);
+
+/* dryrun.c: one line of arguments per compiled file; the makefiles read go to `inputs`. */
+GString *dry_run(const Make *make, GPtrArray *inputs, GError **error);

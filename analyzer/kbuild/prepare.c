@@ -1,0 +1,96 @@
+/* Configures a build folder of our own and generates its headers. */
+#include "kbuild/internal.h"
+
+#include "base/pattern.h"
+#include "base/progress.h"
+
+#include <glib/gstdio.h>
+
+static int64_t modified(const char *folder, const char *name)
+{
+    GStatBuf status;
+    return g_stat(intern_printf("%s/%s", folder, name), &status) ? 0 : status.st_mtime;
+}
+
+bool is_prepared(const char *build_dir)
+{
+    return modified(build_dir, "include/generated/asm-offsets.h") &&
+           modified(build_dir, "include/config/auto.conf") >= modified(build_dir, ".config");
+}
+
+static bool copy_text(const char *from, const char *to, GError **error)
+{
+    g_autofree char *text = read_text(from, error);
+    g_autofree char *folder = g_path_get_dirname(to);
+    g_mkdir_with_parents(folder, 0700);
+    return text && g_file_set_contents(to, text, -1, error);
+}
+
+/* Kconfig only warns about a stray line, and would go on with its defaults. */
+static bool check_config_file(const char *path, GError **error)
+{
+    g_autofree char *text = read_text(path, error);
+    if (!text)
+        return false;
+    g_autoptr(Pattern) valid = pattern_printf("^(CONFIG_\\w+=|#|\\s*$)");
+    g_autoptr(Pattern) option = pattern_printf("^(# )?CONFIG_\\w");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (unsigned i = 0; lines[i]; i++)
+        if (*lines[i] && !pattern_occurs(valid, lines[i]))
+            return fail(error, "%s:%u: not a kernel configuration: expected CONFIG_NAME=value",
+                        path, i + 1);
+    return pattern_occurs(option, text) || fail(error, "%s sets no CONFIG_ option", path);
+}
+
+bool prepare(const Make *make, const char *config, GError **error)
+{
+    progress("pteflow: preparing the configuration");
+    const char *target = config;
+    if (g_path_is_absolute(config)) {
+        if (!check_config_file(config, error) ||
+            !copy_text(config, intern_printf("%s/.config", make->output), error))
+            return false;
+        target = "olddefconfig";
+    }
+    const char *jobs = intern_printf("-j%u", g_get_num_processors());
+    return run_make(make, (const char *[]){"-s", target, NULL}, NULL, error) &&
+           run_make(make, (const char *[]){"-s", jobs, "prepare", NULL}, NULL, error);
+}
+
+bool mirror_configuration(const Make *make, const char *build_dir, GError **error)
+{
+    /* In this order, and with no auto.conf.cmd to name more inputs, make finds them up to date. */
+    static const char *const FILES[] = {".config", "include/config/auto.conf",
+                                        "include/generated/autoconf.h"};
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++)
+        if (!copy_text(intern_printf("%s/%s", build_dir, FILES[i]),
+                       intern_printf("%s/%s", make->output, FILES[i]), error))
+            return false;
+    return g_file_set_contents(intern_printf("%s/include/config/auto.conf.cmd", make->output), "",
+                               0, error) &&
+           g_file_set_contents(intern_printf("%s/include/generated/rustc_cfg", make->output), "", 0,
+                               error);
+}
+
+static void list_matches(const Make *make, const char *file, const char *expression,
+                         GPtrArray *inputs)
+{
+    g_autofree char *text = read_text(intern_printf("%s/%s", make->output, file), NULL);
+    g_autoptr(Pattern) pattern = pattern_printf("%s", expression);
+    size_t size = text ? strlen(text) : 0;
+    for (Match match = {0}; text && pattern_next(pattern, text, size, &match);) {
+        g_autofree char *path = g_canonicalize_filename(match_group(&match, text), make->source);
+        g_ptr_array_add(inputs, (void *)g_intern_string(path));
+    }
+}
+
+void list_configuration_inputs(const Make *make, const char *config, GPtrArray *inputs)
+{
+    list_matches(make, "include/config/auto.conf.cmd", "^\\t(\\S*Kconfig\\S*)", inputs);
+    if (g_path_is_absolute(config))
+        return;
+    const char *folder = intern_printf("%s/arch/%s/configs", make->source, make->arch->arch);
+    g_autoptr(GDir) configs = g_dir_open(folder, 0, NULL);
+    for (const char *name; configs && (name = g_dir_read_name(configs));)
+        g_ptr_array_add(inputs, (void *)intern_printf("%s/%s", folder, name));
+}

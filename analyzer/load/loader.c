@@ -1,0 +1,169 @@
+#include "load/loader.h"
+
+struct Loader {
+    const Build *build;
+    Index *index;
+    Parser *parser;
+    GHashTable *wanted, *loaded; /* Command */
+    GHashTable *header_functions; /* the names of those that are lowered */
+};
+
+static void want_source(Loader *loader, const Source *source)
+{
+    EACH (Command, command, source->commands)
+        if (!g_hash_table_contains(loader->loaded, command))
+            g_hash_table_add(loader->wanted, command);
+}
+
+Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary, const ParserOptions *options)
+{
+    Loader *loader = g_new(Loader, 1);
+    Index *index = index_new(build, vocabulary);
+    *loader = (Loader){build, index, parser_new(build, index, cache, options),
+                       g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(g_str_hash, g_str_equal)};
+    EACH (const Source, source, index_sources(index))
+        if (source->selected)
+            want_source(loader, source);
+    return loader;
+}
+
+void loader_free(Loader *loader)
+{
+    g_hash_table_unref(loader->wanted);
+    g_hash_table_unref(loader->loaded);
+    g_hash_table_unref(loader->header_functions);
+    parser_free(loader->parser);
+    index_free(loader->index);
+    g_free(loader);
+}
+
+Index *loader_index(const Loader *loader)
+{
+    return loader->index;
+}
+
+void loader_want_definition(Loader *loader, const char *function)
+{
+    const GArray *mentions = index_mentions(loader->index, function);
+    for (unsigned i = 0; i < mentions->len; i++)
+        if (g_array_index(mentions, Mention, i).role == WORD_FUNCTION)
+            want_source(loader, g_array_index(mentions, Mention, i).source);
+}
+
+static bool is_loaded(const Loader *loader, const Source *source)
+{
+    EACH (const Command, command, source->commands)
+        if (!g_hash_table_contains(loader->loaded, command) && !g_hash_table_contains(loader->wanted, command))
+            return false;
+    return true;
+}
+
+/* Stops early once it has more than `limit` files that are not loaded, or, with `any`, one file. */
+static GPtrArray *find_users(Loader *loader, const char *name, WordRole role, unsigned limit, bool any)
+{
+    GPtrArray *users = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, (void *)g_intern_string(name));
+    EACH (const char, word, names) {
+        const GArray *mentions = index_mentions(loader->index, word);
+        for (unsigned i = 0; i < mentions->len; i++) {
+            const Mention *mention = &g_array_index(mentions, Mention, i);
+            if (mention->role != (word == names->pdata[0] ? role : WORD_USE))
+                continue;
+            if (!mention->source->is_header) {
+                if (any ? mention->function != NULL : !is_loaded(loader, mention->source))
+                    add_unique(users, mention->source);
+            } else if (mention->macro) {
+                add_unique(names, mention->macro);
+            } else if (mention->function &&
+                       (any || !g_hash_table_contains(loader->header_functions, mention->function))) {
+                add_unique(names, mention->function);
+            }
+        }
+        if (users->len > limit)
+            break;
+    }
+    return users;
+}
+
+static bool want_users(Loader *loader, const char *name, WordRole role, unsigned limit)
+{
+    g_autoptr(GPtrArray) users = find_users(loader, name, role, limit, false);
+    if (users->len > limit)
+        return false;
+    EACH (const Source, source, users)
+        want_source(loader, source);
+    return true;
+}
+
+bool loader_want_users(Loader *loader, const char *name, unsigned limit)
+{
+    return want_users(loader, name, WORD_USE, limit);
+}
+
+bool loader_want_member_users(Loader *loader, const char *member, unsigned limit)
+{
+    return want_users(loader, member, WORD_MEMBER, limit);
+}
+
+void loader_want_a_user(Loader *loader, const char *name)
+{
+    g_autoptr(GPtrArray) users = find_users(loader, name, WORD_USE, 0, true);
+    /* A user that is loaded and did not bring the function in has it in an arm that is off. */
+    EACH (const Source, source, users) {
+        bool pending = source->commands->len && g_hash_table_contains(loader->wanted, source->commands->pdata[0]);
+        if (pending)
+            return;
+    }
+    EACH (const Source, source, users) {
+        if (!is_loaded(loader, source)) {
+            want_source(loader, source);
+            return;
+        }
+    }
+}
+
+void loader_want_header_functions(Loader *loader)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    EACH (const Source, source, index_sources(loader->index))
+        if (source->is_header && source->selected)
+            index_header_functions(loader->index, source, names);
+    EACH (const char, name, names)
+        if (!g_hash_table_contains(loader->header_functions, name))
+            loader_want_users(loader, name, UINT_MAX);
+}
+
+static GPtrArray *note_header_functions(Loader *loader, GPtrArray *results)
+{
+    EACH (const Parsed, parsed, results) {
+        const IrUnit *ir = parsed->ir;
+        for (uint32_t i = 0; ir && i < ir->bodies_count; i++)
+            if (ir->bodies[i].flags & IR_IN_HEADER)
+                g_hash_table_add(loader->header_functions,
+                                 (void *)ir_string(ir, ir->symbols[ir->bodies[i].symbol].name));
+    }
+    return results;
+}
+
+GPtrArray *loader_run(Loader *loader)
+{
+    g_autoptr(GPtrArray) commands = g_ptr_array_new();
+    EACH (Command, command, loader->build->commands) {
+        if (g_hash_table_remove(loader->wanted, command)) {
+            g_hash_table_add(loader->loaded, command);
+            g_ptr_array_add(commands, command);
+        }
+    }
+    GPtrArray *results = g_ptr_array_new();
+    parser_run(loader->parser, commands, results);
+    return note_header_functions(loader, results);
+}
+
+GPtrArray *loader_run_text(Loader *loader, const char *text)
+{
+    GPtrArray *results = g_ptr_array_new();
+    parser_run_text(loader->parser, text, results);
+    return note_header_functions(loader, results);
+}

@@ -1,0 +1,326 @@
+#include "load/parser.h"
+
+#include "load/pool.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+
+/* A precompiled prelude costs about as much as it saves on this many files. */
+enum { WORTH_A_PRELUDE = 8 };
+
+/* The files that have the same flags. */
+typedef struct {
+    const Command *example;
+    unsigned size, wanted;
+    Parsed *prelude;
+    const char *precompiled;
+    GHashTable *headers;
+} Group;
+
+struct Parser {
+    const Build *build;
+    Index *index;
+    Cache *cache;
+    const ParserOptions *options;
+    Pool *pool;
+    GHashTable *groups;  /* Digest -> Group */
+    Group *largest;
+    GPtrArray *owned;    /* Parsed */
+    const char *prelude_text;
+};
+
+typedef struct {
+    Job job;
+    Parsed *parsed;
+    Group *group;
+    Digest key;
+    const char *source, *output, *precompiled;
+} Task;
+
+static void parsed_free(void *pointer)
+{
+    Parsed *parsed = pointer;
+    if (parsed->ir)
+        ir_close(parsed->ir);
+    g_free(parsed);
+}
+
+static void group_free(void *pointer)
+{
+    Group *group = pointer;
+    g_hash_table_unref(group->headers);
+    g_free(group);
+}
+
+static Group *group_of(Parser *parser, const Command *command)
+{
+    /* The strings are interned, so their addresses tell them apart. */
+    Digest key = digest_bytes(0, command->flags->pdata, command->flags->len * sizeof(char *));
+    key = digest_bytes(key, command->include_dirs->pdata, command->common_dirs * sizeof(char *));
+    Group *group = g_hash_table_lookup(parser->groups, &key);
+    if (!group) {
+        group = g_new(Group, 1);
+        *group = (Group){.example = command, .headers = g_hash_table_new(g_str_hash, g_str_equal)};
+        g_hash_table_insert(parser->groups, g_memdup2(&key, sizeof key), group);
+    }
+    return group;
+}
+
+Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserOptions *options)
+{
+    Parser *parser = g_new(Parser, 1);
+    *parser = (Parser){.build = build, .index = index, .cache = cache, .options = options,
+                       .pool = pool_new(options->worker, options->jobs),
+                       .groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, group_free),
+                       .owned = g_ptr_array_new_with_free_func(parsed_free)};
+    EACH (const Command, command, build->commands) {
+        Group *group = group_of(parser, command);
+        if (++group->size > (parser->largest ? parser->largest->size : 0))
+            parser->largest = group;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    EACH (const char, header, options->prelude)
+        g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header, header);
+    parser->prelude_text = g_intern_string(text->str);
+    return parser;
+}
+
+void parser_free(Parser *parser)
+{
+    pool_free(parser->pool);
+    g_hash_table_unref(parser->groups);
+    g_ptr_array_unref(parser->owned);
+    g_free(parser);
+}
+
+/* The name follows from the text, because cached units and precompiled headers refer to it. */
+static const char *file_holding(const Parser *parser, const char *text, const char *suffix)
+{
+    const char *path = intern_printf("%s/results/%016" PRIx64 "%s", cache_directory(parser->cache),
+                                     digest_text(0, text), suffix);
+    g_autofree char *present = read_text(path, NULL);
+    if (g_strcmp0(present, text) != 0)
+        g_file_set_contents(path, text, -1, NULL);
+    return path;
+}
+
+static json_t *json_strings(const GPtrArray *strings)
+{
+    json_t *list = json_array();
+    EACH (const char, string, strings)
+        json_array_append_new(list, json_string(string));
+    return list;
+}
+
+static GPtrArray *search_path(const Parser *parser, const Parsed *parsed)
+{
+    const Command *command = parsed->command;
+    GPtrArray *folders = g_ptr_array_new();
+    g_ptr_array_add(folders, (void *)parser->options->overlay);
+    for (unsigned i = 0; i < (parsed->is_prelude ? command->common_dirs : command->include_dirs->len); i++)
+        g_ptr_array_add(folders, command->include_dirs->pdata[i]);
+    return folders;
+}
+
+static json_t *clang_arguments(const Parser *parser, const Task *task)
+{
+    const Parsed *parsed = task->parsed;
+    json_t *list = json_pack("[s+, s, s, s, s, s]", "--target=", parser->options->target, "-Wno-everything", "-Werror=implicit-function-declaration",
+                             "-ferror-limit=0", "-fno-spell-checking", parsed->is_prelude ? "-xc-header" : "-xc");
+    g_autoptr(GPtrArray) folders = search_path(parser, parsed);
+    EACH (const char, folder, folders)
+        json_array_append_new(list, json_sprintf("-I%s", folder));
+    const GPtrArray *flags = parsed->command->flags;
+    for (unsigned i = 0; i < flags->len; i++) {
+        if (parsed->prelude && g_str_equal(flags->pdata[i], "-include"))
+            i++;
+        else
+            json_array_append_new(list, json_string(flags->pdata[i]));
+    }
+    /* The cache has checked the headers by content; clang would go by their time stamps. */
+    const char *const shared[] = {"-include-pch", task->group->precompiled, "-Xclang", "-fno-validate-pch"};
+    for (size_t i = 0; parsed->prelude && i < G_N_ELEMENTS(shared); i++)
+        json_array_append_new(list, json_string(shared[i]));
+    json_array_append_new(list, json_string(task->source));
+    return list;
+}
+
+static void write_request(Parser *parser, Task *task)
+{
+    const ParserOptions *options = parser->options;
+    json_t *request = json_pack("{s:o, s:o, s:o, s:i}", "arguments", clang_arguments(parser, task),
+                                "kinds", json_strings(options->kinds), "marked",
+                                json_strings(options->marked), "flag_kinds", (int)options->flag_kinds);
+    g_autofree char *identity = json_dumps(request, JSON_COMPACT);
+    task->key = digest_text(cache_file_digest(parser->cache, options->worker), identity);
+    task->output = cache_scratch(parser->cache, ".ir");
+    json_object_set_new(request, "output", json_string(task->output));
+    if (task->parsed->is_prelude) {
+        task->precompiled = cache_scratch(parser->cache, ".pch");
+        json_object_set_new(request, "precompiled", json_string(task->precompiled));
+    }
+    task->job.request = json_dumps(request, JSON_COMPACT);
+    task->job.label = build_relative(parser->build, task->source);
+    json_decref(request);
+}
+
+/* The files read, and the places where a new file would be found before one of them. */
+static GPtrArray *list_inputs(const Parser *parser, const Task *task)
+{
+    const IrUnit *ir = task->parsed->ir;
+    GPtrArray *inputs = g_ptr_array_new();
+    g_autoptr(GPtrArray) folders = search_path(parser, task->parsed);
+    g_autofree char *home = g_path_get_dirname(task->source);
+    if (!task->parsed->is_prelude)
+        g_ptr_array_insert(folders, 0, home);
+    for (uint32_t i = 0; i < ir->inputs_count; i++) {
+        const char *path = ir_string(ir, ir->inputs[i]);
+        g_ptr_array_add(inputs, (void *)path);
+        for (unsigned found = 1; found < folders->len; found++) {
+            size_t length = strlen(folders->pdata[found]);
+            if (strncmp(path, folders->pdata[found], length) != 0 || path[length] != '/')
+                continue;
+            for (unsigned before = 0; before < found; before++)
+                g_ptr_array_add(inputs, (void *)intern_printf("%s%s", (char *)folders->pdata[before], path + length));
+        }
+    }
+    return inputs;
+}
+
+static bool find_in_cache(Parser *parser, Task *task)
+{
+    const char *unit = cache_find(parser->cache, task->key);
+    if (unit && task->parsed->is_prelude)
+        task->group->precompiled = cache_find(parser->cache, task->key + 1);
+    if (unit && (!task->parsed->is_prelude || task->group->precompiled))
+        task->parsed->ir = ir_open(unit, NULL);
+    return task->parsed->ir != NULL;
+}
+
+static void take_result(Parser *parser, Task *task)
+{
+    Parsed *parsed = task->parsed;
+    g_autoptr(GError) error = NULL;
+    parsed->failure = task->job.failure;
+    if (!parsed->failure && !(parsed->ir = ir_open(task->output, &error)))
+        parsed->failure = g_intern_string(error->message);
+    if (!parsed->ir)
+        return;
+    task->group->precompiled = parsed->is_prelude ? task->precompiled : task->group->precompiled;
+    /* A missing header is not among the inputs, so its arrival would go unnoticed. */
+    for (uint32_t i = 0; i < parsed->ir->problems_count; i++)
+        if (strstr(ir_string(parsed->ir, parsed->ir->problems[i].message), "file not found"))
+            return;
+    g_autoptr(GPtrArray) inputs = list_inputs(parser, task);
+    cache_keep(parser->cache, task->key, inputs, task->output);
+    if (parsed->is_prelude)
+        task->group->precompiled = cache_keep(parser->cache, task->key + 1, inputs, task->precompiled);
+}
+
+static void run_tasks(Parser *parser, const GPtrArray *tasks)
+{
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    EACH (Task, task, tasks) {
+        write_request(parser, task);
+        if (!find_in_cache(parser, task))
+            g_ptr_array_add(missing, task);
+    }
+    pool_run(parser->pool, missing); /* a Task starts with its Job */
+    EACH (Task, task, missing)
+        take_result(parser, task);
+    EACH (Task, task, tasks)
+        g_clear_pointer(&task->job.request, free);
+}
+
+static Task *add_task(Parser *parser, GPtrArray *tasks, const Command *command, const char *source)
+{
+    Task *task = g_new0(Task, 1);
+    task->parsed = g_new0(Parsed, 1);
+    task->parsed->command = command;
+    task->group = group_of(parser, command);
+    task->source = source;
+    g_ptr_array_add(parser->owned, task->parsed);
+    g_ptr_array_add(tasks, task);
+    return task;
+}
+
+static bool is_clean(const Parsed *parsed)
+{
+    return parsed && parsed->ir && !parsed->ir->problems_count;
+}
+
+static void make_prelude(Parser *parser, Group *group, GPtrArray *results)
+{
+    if (group->prelude)
+        return;
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
+    group->prelude =
+        add_task(parser, tasks, group->example, file_holding(parser, parser->prelude_text, ".h"))->parsed;
+    group->prelude->is_prelude = true;
+    run_tasks(parser, tasks);
+    if (!is_clean(group->prelude))
+        return;
+    const IrUnit *ir = group->prelude->ir;
+    for (uint32_t i = 0; i < ir->inputs_count; i++)
+        g_hash_table_add(group->headers, (void *)ir_string(ir, ir->inputs[i]));
+    g_ptr_array_add(results, group->prelude);
+}
+
+/* A macro defined before an #include may be meant to change what the prelude's headers say. */
+static bool may_share(Parser *parser, const Group *group, const Command *command)
+{
+    const Source *source = index_source(parser->index, command->source);
+    if (!source)
+        return false;
+    EACH (const char, macro, source->early_macros) {
+        if (g_ptr_array_find(parser->options->harmless, macro, NULL))
+            continue;
+        const GArray *mentions = index_mentions(parser->index, macro);
+        for (unsigned i = 0; i < mentions->len; i++)
+            if (g_hash_table_contains(group->headers, g_array_index(mentions, Mention, i).source->path))
+                return false;
+    }
+    return true;
+}
+
+void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results)
+{
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
+    EACH (const Command, command, commands)
+        add_task(parser, tasks, command, command->source)->group->wanted++;
+    EACH (Task, task, tasks) {
+        if (task->group->wanted >= WORTH_A_PRELUDE)
+            make_prelude(parser, task->group, results);
+        if (is_clean(task->group->prelude) && may_share(parser, task->group, task->parsed->command))
+            task->parsed->prelude = task->group->prelude;
+    }
+    run_tasks(parser, tasks);
+
+    /* The prelude may declare a name that a file, which does not include it, uses otherwise. */
+    g_autoptr(GPtrArray) again = g_ptr_array_new();
+    EACH (Task, task, tasks) {
+        g_ptr_array_add(results, task->parsed);
+        if (!task->parsed->prelude || is_clean(task->parsed))
+            continue;
+        g_clear_pointer(&task->parsed->ir, ir_close);
+        *task->parsed = (Parsed){.command = task->parsed->command};
+        task->job.failure = NULL;
+        g_ptr_array_add(again, task);
+    }
+    run_tasks(parser, again);
+}
+
+void parser_run_text(Parser *parser, const char *text, GPtrArray *results)
+{
+    Group *group = parser->largest;
+    make_prelude(parser, group, results);
+    if (!is_clean(group->prelude)) {
+        g_ptr_array_add(results, group->prelude);
+        return;
+    }
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
+    Parsed *parsed = add_task(parser, tasks, group->example, file_holding(parser, text, ".c"))->parsed;
+    parsed->prelude = group->prelude;
+    run_tasks(parser, tasks);
+    g_ptr_array_add(results, parsed);
+}

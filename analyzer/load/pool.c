@@ -1,0 +1,119 @@
+#include "load/pool.h"
+
+#include "base/progress.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A kernel file parses in about a second. */
+enum { JOB_SECONDS = 300, POLL_MILLISECONDS = 1000 };
+
+typedef struct {
+    GPid process;
+    FILE *requests, *answers;
+    Job *job;
+    int64_t deadline;
+} Worker;
+
+struct Pool {
+    const char *program;
+    unsigned size;
+    Worker workers[];
+};
+
+Pool *pool_new(const char *program, unsigned size)
+{
+    Pool *pool = g_malloc0(sizeof(Pool) + size * sizeof(Worker));
+    pool->program = program;
+    pool->size = size;
+    return pool;
+}
+
+/* Returns how the worker ended. */
+static const char *stop(Worker *worker, bool by_force)
+{
+    int status = 0;
+    (void)fclose(worker->requests);
+    if (by_force)
+        kill(worker->process, SIGKILL);
+    waitpid(worker->process, &status, 0);
+    (void)fclose(worker->answers);
+    worker->process = 0;
+    if (WIFSIGNALED(status))
+        return intern_printf("the parser died of signal %d (%s)", WTERMSIG(status),
+                             g_strsignal(WTERMSIG(status)));
+    return intern_printf("the parser exited with status %d", WEXITSTATUS(status));
+}
+
+void pool_free(Pool *pool)
+{
+    for (unsigned i = 0; i < pool->size; i++)
+        if (pool->workers[i].process)
+            stop(&pool->workers[i], false);
+    g_free(pool);
+}
+
+static void assign(const Pool *pool, Worker *worker, Job *job)
+{
+    if (!worker->process) {
+        g_autoptr(GError) error = NULL;
+        int input = -1, output = -1;
+        if (!g_spawn_async_with_pipes(NULL, (char *[]){(char *)pool->program, NULL}, NULL,
+                                      G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &worker->process,
+                                      &input, &output, NULL, &error)) {
+            job->failure = g_intern_string(error->message);
+            return;
+        }
+        worker->requests = fdopen(input, "w");
+        worker->answers = fdopen(output, "r");
+    }
+    worker->job = job;
+    worker->deadline = g_get_monotonic_time() + (int64_t)JOB_SECONDS * G_USEC_PER_SEC;
+    /* If the worker is gone, reading its answer will tell. */
+    (void)fprintf(worker->requests, "%s\n", job->request);
+    (void)fflush(worker->requests);
+}
+
+static void collect(Worker *worker, bool has_answer)
+{
+    g_autofree char *line = NULL;
+    size_t room = 0;
+    if (!has_answer) {
+        stop(worker, true);
+        worker->job->failure = intern_printf("the parser gave no answer in %d seconds", JOB_SECONDS);
+    } else if (getline(&line, &room, worker->answers) <= 0) {
+        worker->job->failure = stop(worker, false);
+    } else if (*g_strchomp(line)) {
+        worker->job->failure = g_intern_string(line);
+    }
+    worker->job = NULL;
+}
+
+void pool_run(Pool *pool, const GPtrArray *jobs)
+{
+    g_autofree struct pollfd *waits = g_new0(struct pollfd, pool->size);
+    for (unsigned next = 0;;) {
+        bool busy = false;
+        for (unsigned i = 0; i < pool->size; i++) {
+            Worker *worker = &pool->workers[i];
+            while (!worker->job && next < jobs->len) {
+                Job *job = jobs->pdata[next++];
+                progress("pteflow: parsing %u/%u %s", next, jobs->len, job->label);
+                assign(pool, worker, job);
+            }
+            waits[i] = (struct pollfd){worker->job ? fileno(worker->answers) : -1, POLLIN, 0};
+            busy |= worker->job != NULL;
+        }
+        if (!busy)
+            return;
+        poll(waits, pool->size, POLL_MILLISECONDS);
+        for (unsigned i = 0; i < pool->size; i++) {
+            Worker *worker = &pool->workers[i];
+            if (worker->job && (waits[i].revents || g_get_monotonic_time() > worker->deadline))
+                collect(worker, waits[i].revents != 0);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+/* Worker processes that take a line and answer with a line. A crash costs only one job. */
+#pragma once
+
+#include "base/base.h"
+
+typedef struct Pool Pool;
+
+typedef struct {
+    char *request;
+    const char *label;   /* for the progress line */
+    const char *failure; /* set by pool_run(); NULL if the job was done */
+} Job;
+
+Pool *pool_new(const char *program, unsigned size);
+void pool_free(Pool *pool);
+void pool_run(Pool *pool, const GPtrArray *jobs);

@@ -1,0 +1,22 @@
+/* Writes results in each output format. */
+#pragma once
+
+#include "check/model.h"
+
+typedef struct {
+    bool colour;
+    bool list_unknown;
+} TextStyle;
+
+void report_text(const Results *results, const TextStyle *style, GString *out);
+/* What was not analysed, and the summary. */
+void report_summary(const Results *results, const TextStyle *style, GString *out);
+void report_json(const Results *results, GString *out);
+
+void report_rule(const Rule *rule, GString *out);
+void report_explanations(const Results *results, Where line, const TextStyle *style, GString *out);
+
+/* text.c, for the other text reports. */
+void write_place(Where where, const TextStyle *style, GString *out);
+/* Control characters in a user's file names must not reach the terminal. */
+void write_plain(const char *text, GString *out);

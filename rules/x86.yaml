@@ -1,0 +1,265 @@
+# What the source of an x86 kernel cannot tell. docs/rules.md describes the keys.
+# Bit meanings: Intel SDM volume 3, chapter "Paging", and arch/x86/include/asm/pgtable_types.h.
+model: x86
+kbuild_arch: x86
+target: x86_64-linux-gnu
+extra_targets: [arch/x86/boot/compressed/vmlinux]
+# Linked on their own, so their names are not the kernel's.
+images: [arch/x86/boot/, arch/x86/realmode/rm, arch/x86/purgatory]
+
+# A file that has one of these words is parsed. Others are parsed when flags lead into them.
+vocabulary:
+  - '(?:pte|pmd|pud|p4d|pgd|pgprot)(?:val)?_t'
+  - '_*PAGE_KERNEL\w*'
+  - '_PAGE_[A-Z]\w+'
+  - '__(?:pte|pmd|pud|p4d|pgd|pgprot)'
+  - 'set_(?:ptes?|pmd|pud|p4d|pgd)(?:_at)?'
+  - '\w+_pte_mask'
+  - 'vm_page_prot'
+
+prelude:
+  - linux/mm.h
+  - linux/sched.h
+  - linux/fs.h
+  - linux/slab.h
+  - linux/vmalloc.h
+  - linux/highmem.h
+  - linux/pagemap.h
+  - linux/module.h
+  - linux/device.h
+  - linux/interrupt.h
+  - linux/io.h
+  - linux/uaccess.h
+  - linux/swap.h
+  - linux/hugetlb.h
+  - linux/dma-mapping.h
+  - linux/pci.h
+  - asm/pgalloc.h
+  - asm/tlbflush.h
+  - asm/fixmap.h
+# These only prefix messages.
+harmless_macros: [pr_fmt, dev_fmt]
+
+types:
+  - {role: entry, level: pte, names: pte_t}
+  - {role: entry, level: pmd, names: pmd_t}
+  - {role: entry, level: pud, names: pud_t}
+  - {role: entry, level: top, names: [p4d_t, pgd_t]}
+  - {role: raw-entry, level: pte, names: pteval_t}
+  - {role: raw-entry, level: pmd, names: pmdval_t}
+  - {role: raw-entry, level: pud, names: pudval_t}
+  - {role: raw-entry, level: top, names: [p4dval_t, pgdval_t]}
+  - {role: protection, names: [pgprot_t, pgprot, pgprotval_t]}
+  - {role: address, names: [phys_addr_t, dma_addr_t]}
+  - {role: space, names: [mm_struct, vm_area_struct]}
+
+flags:
+  - {name: PRESENT, macro: _PAGE_PRESENT, letter: P, typical: true}
+  - {name: RW, macro: _PAGE_RW, letter: RW, typical: true}
+  - {name: USER, macro: _PAGE_USER, letter: US}
+  - {name: PWT, macro: _PAGE_PWT, letter: PWT}
+  - {name: PCD, macro: _PAGE_PCD, letter: PCD}
+  - {name: ACCESSED, macro: _PAGE_ACCESSED, letter: A, typical: true}
+  - {name: DIRTY, macro: _PAGE_DIRTY, letter: D, typical: true}
+  - {name: PSE, macro: _PAGE_PSE, letter: PSE}
+  - {name: GLOBAL, macro: _PAGE_GLOBAL, letter: G, typical: true}
+  - {name: NX, macro: _PAGE_NX, letter: NX, typical: true}
+frame_mask: PTE_PFN_MASK
+
+# Without PRESENT, the bit of GLOBAL means PROTNONE. PAGE_NONE means that however it is spelled.
+present_flag: PRESENT
+alias_flag: GLOBAL
+alias_macros: [_PAGE_PROTNONE, _PAGE_BIT_PROTNONE]
+alias_value: pgprot_val(PAGE_NONE)
+
+machine_variables: [boot_cpu_data, sme_me_mask, cc_mask, __pgtable_l5_enabled]
+facts:
+  - name: PGE
+    test: boot_cpu_has(X86_FEATURE_PGE)
+  - name: PTI
+    test: cpu_feature_enabled(X86_FEATURE_PTI)
+    decided_in: pti_check_boottime_disable
+  - name: PCID
+    test: cpu_feature_enabled(X86_FEATURE_PCID)
+  - name: NX
+    test: boot_cpu_has(X86_FEATURE_NX)
+  - name: XENPV
+    test: IS_ENABLED(CONFIG_XEN_PV) && boot_cpu_has(X86_FEATURE_XENPV)
+  - name: X86_64
+    test: IS_ENABLED(CONFIG_X86_64)
+machines:
+  - assume: XENPV -> !PTI && !PGE
+    reason: A PV guest runs in ring 3 and has PGE hidden from it, and PTI is switched off there.
+  - assume: PCID -> PGE
+    reason: setup_pcid() takes PCID away from a CPU that has no PGE.
+
+state:
+  - {name: supported, variable: __supported_pte_mask}
+  - {name: default, variable: __default_kernel_pte_mask}
+# Users rely on these to have passed the default mask.
+filtered_macros: 'PAGE_KERNEL\w*'
+boot_entries:
+  - {function: x86_64_start_kernel, when: "!XENPV"}
+  - {function: i386_start_kernel, when: "!XENPV"}
+  - {function: xen_start_kernel, when: XENPV}
+boot_ends: [rest_init, arch_call_rest_init]
+boot_sections: [__init, __head]
+
+# Every other address space belongs to one process, or is borrowed for a moment.
+kernel_spaces: [init_mm, efi_mm]
+# Each user entry gets its flags from here. It is assumed to obey the rules, and checked when written.
+slots: [vm_area_struct.vm_page_prot]
+
+entries:
+  - assume: "private -> !(entry.PRESENT && entry.GLOBAL)"
+    reason: private-global holds for every store.
+  - assume: entry.PRESENT && entry.GLOBAL -> PGE
+    reason: unsupported-bit holds for every store.
+  - assume: entry.NX && (entry.PRESENT || !private) -> NX
+    reason: Likewise. A kernel entry that is not present was present before; a user one may be a swap entry.
+  - assume: "!private && !entry.empty -> entry.ACCESSED"
+    reason: Every kernel protection has ACCESSED, so a live kernel entry has more flags than PRESENT.
+
+leaves:
+  - names: _static_cpu_has
+    code: bool LEAF(u16 bit) { return boot_cpu_data.x86_capability[bit / 32] >> bit % 32 & 1; }
+    reason: A jump that is patched according to the CPU feature.
+  - names: [variable_test_bit, constant_test_bit]
+    code: bool LEAF(unsigned long n, const unsigned long *p) { return p[n / BITS_PER_LONG] >> n % BITS_PER_LONG & 1; }
+    reason: Assembly.
+  - names: [arch_set_bit, arch___set_bit, set_bit, __set_bit]
+    code: void LEAF(unsigned long n, unsigned long *p) { p[n / BITS_PER_LONG] |= 1UL << n % BITS_PER_LONG; }
+    reason: Assembly.
+  - names: [arch_clear_bit, arch___clear_bit, clear_bit, __clear_bit]
+    code: void LEAF(unsigned long n, unsigned long *p) { p[n / BITS_PER_LONG] &= ~(1UL << n % BITS_PER_LONG); }
+    reason: Assembly.
+  - names: [arch_change_bit, arch___change_bit, change_bit, __change_bit]
+    code: void LEAF(unsigned long n, unsigned long *p) { p[n / BITS_PER_LONG] ^= 1UL << n % BITS_PER_LONG; }
+    reason: Assembly.
+  - names: [arch_test_and_set_bit, arch___test_and_set_bit, test_and_set_bit, __test_and_set_bit]
+    code: >
+      bool LEAF(unsigned long n, unsigned long *p) {
+      unsigned long bit = 1UL << n % BITS_PER_LONG, was = p[n / BITS_PER_LONG];
+      p[n / BITS_PER_LONG] = was | bit; return was & bit; }
+    reason: Assembly.
+  - names: [arch_test_and_clear_bit, arch___test_and_clear_bit, test_and_clear_bit, __test_and_clear_bit]
+    code: >
+      bool LEAF(unsigned long n, unsigned long *p) {
+      unsigned long bit = 1UL << n % BITS_PER_LONG, was = p[n / BITS_PER_LONG];
+      p[n / BITS_PER_LONG] = was & ~bit; return was & bit; }
+    reason: Assembly.
+  - names: [rip_rel_ptr, fixup_pointer, fixup_long, fixup_int]
+    code: void *LEAF(void *p) { return p; }
+    reason: The same object, at the address from which the kernel runs before it is mapped.
+
+  - names: [native_set_pte, native_set_pte_atomic, set_pte, set_pte_atomic]
+    code: void LEAF(pte_t *p, pte_t entry) { *p = entry; }
+    reason: A paravirt call, or on PAE two halves that make one entry.
+  - names: [native_set_pmd, set_pmd]
+    code: void LEAF(pmd_t *p, pmd_t entry) { *p = entry; }
+    reason: Likewise.
+  - names: set_pud
+    code: void LEAF(pud_t *p, pud_t entry) { native_set_pud(p, entry); }
+    reason: A paravirt call.
+  - names: set_p4d
+    code: void LEAF(p4d_t *p, p4d_t entry) { native_set_p4d(p, entry); }
+    reason: A paravirt call.
+  - names: __set_pgd
+    code: void LEAF(pgd_t *p, pgd_t entry) { native_set_pgd(p, entry); }
+    reason: A paravirt call.
+  - names: set_pte_at
+    code: void LEAF(struct mm_struct *mm, unsigned long address, pte_t *p, pte_t entry) { *p = entry; }
+    reason: A paravirt call in older kernels.
+  - names: ptep_modify_prot_start
+    code: pte_t LEAF(struct vm_area_struct *vma, unsigned long address, pte_t *p) { return native_ptep_get_and_clear(p); }
+    reason: A paravirt call.
+  - names: set_64bit
+    code: void LEAF(u64 *p, u64 value) { *p = value; }
+    reason: Assembly on 32-bit.
+  - {names: __pte, code: "pte_t LEAF(pteval_t v) { return native_make_pte(v); }", reason: A paravirt call that changes only the frame.}
+  - {names: __pmd, code: "pmd_t LEAF(pmdval_t v) { return native_make_pmd(v); }", reason: Likewise.}
+  - {names: __pud, code: "pud_t LEAF(pudval_t v) { return native_make_pud(v); }", reason: Likewise.}
+  - {names: __p4d, code: "p4d_t LEAF(p4dval_t v) { return native_make_p4d(v); }", reason: Likewise.}
+  - {names: __pgd, code: "pgd_t LEAF(pgdval_t v) { return native_make_pgd(v); }", reason: Likewise.}
+  - {names: pte_val, code: "pteval_t LEAF(pte_t e) { return native_pte_val(e); }", reason: Likewise.}
+  - {names: pmd_val, code: "pmdval_t LEAF(pmd_t e) { return native_pmd_val(e); }", reason: Likewise.}
+  - {names: pud_val, code: "pudval_t LEAF(pud_t e) { return native_pud_val(e); }", reason: Likewise.}
+  - {names: p4d_val, code: "p4dval_t LEAF(p4d_t e) { return native_p4d_val(e); }", reason: Likewise.}
+  - {names: pgd_val, code: "pgdval_t LEAF(pgd_t e) { return native_pgd_val(e); }", reason: Likewise.}
+
+  - names: sme_me_mask
+    code: u64 LEAF(void) { return sme_me_mask & 1ULL << 47; }
+    reason: Zero, or one high bit of the frame that CPUID names. Which one makes no difference.
+  - names: cc_mask
+    code: u64 LEAF(void) { return cc_mask & 1ULL << 47; }
+    reason: Likewise.
+  - names: physical_mask
+    code: phys_addr_t LEAF(void) { return (1ULL << __PHYSICAL_MASK_SHIFT) - 1; }
+    reason: Memory encryption takes bits off its top, and they are no flags either.
+
+contexts:
+  - name: entry_area
+    area: cpu-entry-area
+    functions: cea_set_pte
+    reason: Both sets of page tables map the CPU entry area through the same entries.
+  - name: espfix
+    area: espfix
+    functions: init_espfix_ap
+    reason: Both sets of page tables map the espfix stacks through the same entries.
+  - name: clone
+    area: kernel-image
+    functions: 'pti_clone_(pgtable|pmds)'
+    reason: Copies kernel entries into the user page tables. image-global checks the ranges that it is given.
+  - name: ldt
+    area: ldt
+    functions: map_ldt_struct
+    reason: The user page tables map it too, but it belongs to one process.
+  - name: early_fixmap
+    area: fixmap
+    functions: __early_set_fixmap
+    reason: These mappings are gone before the first process runs.
+  - name: decompressor
+    area: decompressor
+    files: 'arch/x86/boot/.*'
+    reason: Its tables are dropped before the kernel starts, and it runs with neither PTI nor CR4.PGE.
+  - name: make_global
+    functions: set_memory_global
+    reason: Setting GLOBAL is what it is for.
+  - name: make_nonglobal
+    functions: set_memory_nonglobal
+    reason: Clearing GLOBAL is what it is for.
+
+operations:
+  - name: expose
+    functions: [pti_clone_pgtable, pti_clone_pmds, set_memory_global]
+    reason: What these are given can be read through Meltdown.
+  - name: hide
+    functions: set_memory_nonglobal
+    reason: The image is mapped global at boot, and this takes that back.
+  - name: unmap
+    functions: [set_memory_np, set_memory_np_noalias]
+    reason: Takes pages out of the kernel's page tables, and so out of their clones.
+  - name: start_isolation
+    functions: pti_init
+    reason: Runs before the first process, and must leave the image isolated.
+  - name: free_image
+    functions: free_kernel_image_pages
+    reason: Gives gaps of the image to the page allocator, though they lie in the range that PTI clones.
+
+landmarks:
+  - name: text
+    symbols: [_text, _stext, _etext]
+    reason: The bounds of all kernel text, as opposed to the entry text.
+  - name: data
+    symbols: [_end, _sdata, _edata, _brk_end, '__bss_(start|stop)', '__brk_(base|limit)', '__init_(begin|end)']
+    reason: A range that ends at one of these takes in writable data.
+
+definitions:
+  - name: leaf
+    is: level.pte || ((level.pmd || level.pud) && new.PSE)
+  - name: global
+    is: new.PRESENT && new.GLOBAL && leaf
+  - name: shared
+    is: in.entry_area || in.espfix || in.clone
+  - name: stays_present
+    is: derived && old.PRESENT && new.PRESENT
