@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "check/formula.h"
 #include "flow/boot.h"
+#include "flow/restrict.h"
 #include "flow/trace.h"
 #include "load/loader.h"
 

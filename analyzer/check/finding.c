@@ -6,8 +6,8 @@ enum { MAX_STEPS = 1000 };
 Where where_of(const Program *program, Point point)
 {
     const Entity *function = point.frame->function;
-    bool has_position = point.instr && point.instr->position.line;
-    return program_where(program, function, has_position ? point.instr->position : function->body->position);
+    
+    return program_where(program, function, point.instr ? point.instr->position : function->body->position);
 }
 
 void append_trace(const Program *program, const Trace *trace, GArray *notes)

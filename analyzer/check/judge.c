@@ -46,12 +46,11 @@ static BDD assume_entries(const Scene *scene, BDD cases)
 
 BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)
 {
-    cases = bdd_and(cases, bit_of(term_and(scene->analysis->machines, scene->phase->when), 0));
+    if (cases != bddfalse)
+ cases = bdd_and(cases, bit_of(term_and(scene->analysis->machines, scene->phase->when), 0));
     if (scene->store && cases != bddfalse)
         cases = assume_entries(scene, cases);
-    for (; guard && cases != bddfalse; guard = guard->outer)
-        cases = bdd_and(cases, bit_of(guard->condition, 0));
-    return cases;
+    return guard_restrict(&scene->run->arena, cases, guard);
 }
 
 static void ignore(G_GNUC_UNUSED Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC_UNUSED void *data)
@@ -71,7 +70,7 @@ BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits)
         int variable = g_array_index(support, int, i);
         const Atom *atom = bits_atom(variable);
         const Term *term = atom->term;
-        bool is_real = term->symbol ? term->symbol->class < SYMBOL_OBJECT : term->op == IR_EQ || term->op == IR_LT;
+        bool is_real = term->symbol ? term->symbol->class < SYMBOL_OBJECT : term->width == 1;
         bool is_data = epoch && term->visit_epoch == epoch && has_bit(term->visited, atom->bit);
         if (!is_real && (is_data || term->holds_flags))
             unsure = bdd_and(bdd_ithvar(variable), unsure);
@@ -122,6 +121,9 @@ static void weigh_doubt(Trial *trial, BDD unsure)
     }
     if (!trial->judgment.doubt)
         trial->judgment.doubt = describe_origin(NULL, NULL);
+    /* With the callers' values, the rest may turn out not to matter. */
+    if (trial->judgment.callers_know)
+        trial->judgment.want_count = 0;
 }
 
 static void find_causes(Trial *trial, BDD certain)
@@ -138,20 +140,28 @@ static void find_causes(Trial *trial, BDD certain)
     }
 }
 
+/* Notes the doubt among the cases, and returns the certain ones. */
+static BDD weigh(Trial *trial, BDD cases)
+{
+    const Scene *scene = trial->scene;
+    trial->judgment = (Judgment){0};
+    uint64_t bits = formula_bits(trial->check->when, &scene->analysis->program->environment);
+    BDD certain = bdd_forall(cases, unsure_atoms(scene, cases, bits));
+    if (certain != cases)
+        weigh_doubt(trial, unsure_atoms(scene, bdd_apply(cases, certain, bddop_diff), bits));
+    return certain;
+}
+
 static void hold_trial(void *data)
 {
     Trial *trial = data;
     const Scene *scene = trial->scene;
     trial->judgment = (Judgment){0};
-    BDD cases = reachable_cases(scene, bit_of(trial->fails, 0), trial->guard);
-    if (cases == bddfalse)
+    BDD cases = reachable_cases(scene, bit_of(trial->fails, 0), NULL);
+    /* The guard is the costly part, and the callers will go through it anyway. */
+    if (cases == bddfalse || (weigh(trial, cases) == bddfalse && trial->judgment.callers_know))
         return;
-    uint64_t bits = formula_bits(trial->check->when, &scene->analysis->program->environment);
-    BDD certain = bdd_forall(cases, unsure_atoms(scene, cases, bits));
-    BDD doubtful = bdd_and(cases, bdd_not(certain));
-    if (doubtful != bddfalse)
-        weigh_doubt(trial, unsure_atoms(scene, doubtful, bits));
-    find_causes(trial, certain);
+    find_causes(trial, weigh(trial, guard_restrict(&scene->run->arena, cases, trial->guard)));
 }
 
 Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard *guard)

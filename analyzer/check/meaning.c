@@ -98,14 +98,10 @@ Value subject_value(const Formula *flag, const Scene *scene)
     }
 }
 
-static Term *is_level(const Scene *scene, const char *level)
+static bool is_level(const Scene *scene, const char *level)
 {
-    Term *holds = term_truth(false);
-    const GPtrArray *groups = scene->analysis->model->kind_groups;
-    for (unsigned i = 0; i < groups->len; i++)
-        if (((const TypeGroup *)groups->pdata[i])->named.name == level)
-            holds = term_or(holds, run_points_to(scene->run, scene->store->pointer.term, (IrKind)(i + 1), scene->store->kind));
-    return holds;
+    const TypeGroup *type = scene->analysis->model->kind_groups->pdata[scene->store->kind - 1];
+    return type->named.name == level;
 }
 
 typedef struct {
@@ -145,7 +141,7 @@ static Term *store_term(const Formula *formula, const Scene *scene)
     case FORMULA_SAVED:
         return term_truth(store->field != NULL);
     case FORMULA_LEVEL:
-        return is_level(scene, formula->named->name);
+        return term_truth(is_level(scene, formula->named->name));
     case FORMULA_ORS:
         return formula->named->missing ? term_truth(false) : value_ors(store->value, ((const StateVariable *)formula->named)->entity);
     default:

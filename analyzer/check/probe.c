@@ -121,7 +121,8 @@ bool probe_tree(Analysis *analysis, GError **error)
     evaluate_number(analysis, model->alias_value, &environment->alias_value);
     if (!evaluate_number(analysis, model->frame_mask, &environment->frame_mask))
         return fail(error, "the tree gives no constant for %s, which the %s model needs", model->frame_mask, model->arch);
-    EACH (Fact, fact, model->facts) {
+    terms_set_frame(environment->frame_mask);
+ EACH (Fact, fact, model->facts) {
         Term *value = NULL;
         for (unsigned i = 0; !value && i < fact->tests->len; i++)
             value = evaluate(analysis, fact->tests->pdata[i]);

@@ -37,7 +37,9 @@ static void add_outcome(Task *task, Outcome outcome)
 /* Returns whether the callers decide. */
 static bool apply_check(Task *task, const Scene *scene, const Check *check, Point site)
 {
+    int64_t t0 = g_get_monotonic_time(); //DBG
     Judgment judgment = judge(scene, check, formula_term(check->when, scene), scene->store->guard);
+    if (g_getenv("PTEFLOW_DEBUG") && (g_get_monotonic_time() - t0 > 60000 || judgment.want_count)) g_printerr("  %s %s:%u %ldms causes %u %s want %s\n", check->rule->id, site.frame->function->name, site.instr->position.line, (long)(g_get_monotonic_time() - t0)/1000, judgment.cause_count, judgment.doubt, judgment.want_count ? judgment.wants[0]->name : ""); //DBG
     Outcome outcome = {where_of(scene->analysis->program, site), {check->rule->id, VERDICT_PROVED, NULL}, false};
     for (unsigned i = 0; i < judgment.cause_count; i++) {
         g_ptr_array_add(task->findings, make_finding(scene, check, &judgment.causes[i], site));

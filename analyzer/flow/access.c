@@ -168,37 +168,17 @@ void write_pointer(Run *run, Path *path, Value pointer, Access access, Value val
 void copy_block(Run *run, Path *path, Term *to, Term *from, uint64_t size)
 {
     Address target = address_split(to, 0);
-    if (from && target.base->op != TERM_CHOOSE && from->op == TERM_CHOOSE) {
+    bool one_target = target.base->op != TERM_CHOOSE || !target.base->has_object;
+ if (from && one_target && from->op == TERM_CHOOSE && from->has_object) {
         Path other = *path;
         copy_block(run, &other, to, from->a, size);
         copy_block(run, path, to, from->b, size);
         path->memory = memory_join(run, from->c, other.memory, path->memory);
-    } else if (from && target.base->op != TERM_CHOOSE) {
+    } else if (from && one_target) {
         path->memory = memory_copy(run, path->memory, target, address_split(from, 0), size);
     } else {
         g_autoptr(GPtrArray) nobody = g_ptr_array_new(), pointers = g_ptr_array_new();
         g_ptr_array_add(pointers, to);
         path->memory = memory_after_call(run, path->memory, nobody, pointers);
     }
-}
-
-typedef struct {
-    Run *run;
-    IrKind kind, fallback;
-    Term *holds;
-} KindTest;
-
-static void test_case(Term *pointer, int64_t offset, Term *condition, void *data)
-{
-    KindTest *test = data;
-    const EntryNote *note = find_note(test->run, address_split(pointer, offset));
-    if ((note ? note->kind : test->fallback) == test->kind)
-        test->holds = term_or(test->holds, condition);
-}
-
-Term *run_points_to(Run *run, Term *pointer, IrKind kind, IrKind fallback)
-{
-    KindTest test = {run, kind, fallback, term_truth(false)};
-    pointer_cases(pointer, 0, test_case, &test);
-    return test.holds;
 }

@@ -73,27 +73,41 @@ Entity *addressed_entity(Term *pointer)
     return object ? object->entity : NULL;
 }
 
+typedef struct {
+    PointerVisitor *visit;
+    void *data;
+} Cases;
+
+/*
+ * A choice among unknown pointers is just another unknown pointer, and keeping it whole keeps the
+ * entry behind it one entry. Objects must be told apart, and null pointers are left out.
+ */
+static bool is_split(const Term *pointer)
+{
+    return pointer->op == TERM_CHOOSE && (pointer->has_object || term_is(pointer->a, 0) || term_is(pointer->b, 0));
+}
+
 static bool few_cases(Term *pointer, unsigned *budget)
 {
     pointer = strip_constant(pointer, &(int64_t){0});
-    if (pointer->op == TERM_CHOOSE)
+    if (is_split(pointer))
         return few_cases(pointer->a, budget) && few_cases(pointer->b, budget);
     return *budget && (*budget)--;
 }
 
-static void visit_cases(Term *pointer, int64_t offset, Term *condition, PointerVisitor *visit, void *data)
+static void visit_cases(const Cases *cases, Term *pointer, int64_t offset, Term *condition)
 {
     pointer = strip_constant(pointer, &offset);
-    if (pointer->op != TERM_CHOOSE) {
-        visit(pointer, offset, condition, data);
+    if (!is_split(pointer)) {
+        cases->visit(pointer, offset, condition, cases->data);
         return;
     }
     /* A run that uses a null pointer goes no further, so the other case needs no condition. */
     bool a_null = term_is(pointer->a, 0), b_null = term_is(pointer->b, 0);
     if (!a_null)
-        visit_cases(pointer->a, offset, b_null ? condition : term_and(condition, pointer->c), visit, data);
+        visit_cases(cases, pointer->a, offset, b_null ? condition : term_and(condition, pointer->c));
     if (!b_null)
-        visit_cases(pointer->b, offset, a_null ? condition : term_and(condition, term_not(pointer->c)), visit, data);
+        visit_cases(cases, pointer->b, offset, a_null ? condition : term_and(condition, term_not(pointer->c)));
 }
 
 static void mark_escaped(Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC_UNUSED void *data)
@@ -105,13 +119,14 @@ static void mark_escaped(Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC_UNUSED 
 
 void pointer_escapes(Term *pointer)
 {
-    term_visit_sources(pointer, UINT64_MAX, mark_escaped, NULL);
+    if (pointer->has_object)
+        term_visit_sources(pointer, UINT64_MAX, mark_escaped, NULL);
 }
 
 void pointer_cases(Term *pointer, int64_t offset, PointerVisitor *visit, void *data)
 {
     if (few_cases(pointer, &(unsigned){MAX_POINTER_CASES})) {
-        visit_cases(pointer, offset, term_truth(true), visit, data);
+        visit_cases(&(Cases){visit, data}, pointer, offset, term_truth(true));
         return;
     }
     pointer_escapes(pointer);

@@ -6,10 +6,11 @@
 
 enum {
     MAX_NODES = 1 << 20,
-    OPERATION_CACHE = 1 << 16,
+    OPERATION_CACHE = 1 << 17,
     MAX_ATOMS = 1 << 14,
     MAX_CARRY_NODES = 64,
-    MAX_COMPARISON_NODES = 2000,
+    MAX_CONDITION_NODES = 160, /* also for a bit of an entry */
+ MAX_NUMBER_NODES = 48,
     FEW_BITS = 8,   /* up to so many unknown bits, plain numbers are compared exactly */
     SPLIT_BITS = 4, /* up to so many, a shift count or factor is split into its cases */
     ENUM_BITS = 3,  /* keeps `x == 1` and `x == 2` apart for any x */
@@ -26,6 +27,7 @@ static uint32_t epoch = 1;
 static Atom atoms[MAX_ATOMS];
 static int atom_count;
 static GArray *support;
+
 
 static void on_error(G_GNUC_UNUSED int code)
 {
@@ -44,6 +46,8 @@ static void forget(void)
     epoch++;
     atom_count = 0;
 }
+
+
 
 void bits_clear(void)
 {
@@ -121,7 +125,8 @@ static BDD symbol_bit(Term *term, unsigned bit)
         return new_atom(term, bit);
     /* Tests of whole entries stay small only if each entry's atoms lie together. */
     for (unsigned i = 0; i < term->width; i++)
-        term->bits[i] = new_atom(term, i);
+        if (term->bits[i] == UNSET && (i == bit || !has_bit(terms_frame(), i)))
+            term->bits[i] = new_atom(term, i);
     return term->bits[bit];
 }
 
@@ -197,11 +202,19 @@ static BDD equal_bits(Term *term, uint64_t positions)
     for (; positions && equal != bddfalse; positions &= positions - 1) {
         unsigned i = lowest_bit(positions);
         BDD more = bdd_and(equal, bdd_biimp(bit_of(term->a, i), bit_of(term->b, i)));
-        if (i % 4 == 3 && bdd_nodecount(more) > MAX_COMPARISON_NODES)
+        if (bdd_nodecount(more) > MAX_CONDITION_NODES)
             return bdd_and(equal, new_atom(term, 0));
         equal = more;
     }
     return equal;
+}
+
+/* Exact in the given positions; the rest is a comparison of its own. */
+static BDD equal_in_parts(Term *term, uint64_t positions)
+{
+    uint64_t rest = (term_unknown_bits(term->a) | term_unknown_bits(term->b)) & ~positions;
+    BDD exact = equal_bits(term, positions);
+    return bdd_and(exact, bit_of(term_binary(IR_EQ, false, term_mask(term->a, rest), term_mask(term->b, rest)), 0));
 }
 
 static BDD less_bits(Term *term)
@@ -221,8 +234,8 @@ static BDD comparison(Term *term)
     uint64_t unknown = term_unknown_bits(a) | term_unknown_bits(b);
     if (__builtin_popcountll(unknown) <= FEW_BITS)
         return term->op == IR_EQ ? equal_bits(term, unknown) : less_bits(term);
-    if (term->op == IR_EQ && (a->holds_flags || b->holds_flags))
-        return equal_bits(term, unknown);
+    if (term->op == IR_EQ && (a->holds_flags || b->holds_flags) && unknown & ~terms_frame())
+        return equal_in_parts(term, unknown & ~terms_frame());
     if ((term_is_constant(b) && (cases = distribute(term, false))) ||
         (term_is_constant(a) && (cases = distribute(term, true))))
         return bit_of(cases, 0);
@@ -230,8 +243,7 @@ static BDD comparison(Term *term)
         return bit_of(a, a->width - 1U);
     uint64_t low = unknown & low_bits(ENUM_BITS);
     if (term->op == IR_EQ && term_is_constant(b) && low && a->width <= 32 && a->op != IR_ADD)
-        return bdd_and(equal_bits(term, low),
-                       bit_of(term_binary(IR_EQ, false, term_mask(a, ~low), term_mask(b, ~low)), 0));
+        return equal_in_parts(term, low);
     return new_atom(term, 0);
 }
 
@@ -284,7 +296,11 @@ BDD bit_of(Term *term, unsigned bit)
         for (unsigned i = 0; i < term->width; i++)
             term->bits[i] = UNSET;
     }
-    if (term->bits[bit] == UNSET)
-        term->bits[bit] = compute(term, bit);
-    return term->bits[bit];
+    if (term->bits[bit] != UNSET)
+        return term->bits[bit];
+    BDD function = compute(term, bit);
+    bool can_grow = function > bddtrue && term->b && term->op != IR_SHL && term->op != IR_SHR;
+    if (can_grow && bdd_nodecount(function) > (term->width == 1 || term->holds_flags ? MAX_CONDITION_NODES : MAX_NUMBER_NODES))
+        function = new_atom(term, bit);
+    return term->bits[bit] = function;
 }

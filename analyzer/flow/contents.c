@@ -7,7 +7,8 @@ typedef struct Contents {
     Run *initializer;
     Memory *initial;
     /* All that the program writes here, worked out anew in each generation. */
-    Value joined, self;
+    Value written, self;
+ Term *is_written;
     unsigned generation;
     bool busy;
 } Contents;
@@ -67,49 +68,60 @@ static Value machine_value(Run *run, Entity *variable, const Access *access)
     return value_extract(&maker, value_plain(word), access->at.offset & 63, access->width);
 }
 
-static Value join_writes(Run *run, Entity *location, const Access *access, Value start)
+static Value first_value(Run *run, Entity *variable, const Access *access)
+{
+    return variable ? initialized_value(run, variable, access) : value_plain(term_constant(0, access->width));
+}
+
+/* Runs every writer. One that reads the location sees it as a loop's body sees what the loop changes. */
+static void collect_writes(Run *run, Entity *location, Entity *variable, Access access)
 {
     Program *program = run->program;
     Contents *contents = contents_of(program, location);
-    Run *keeper = kept_run(program, run_new(program, &(RunOptions){0}));
-    Maker maker = maker_of(keeper);
-    /* A writer that reads the location sees it as a loop's body sees what the loop changes. */
-    Value self = contents->self = widen_begin(&maker, start);
+    Maker maker = maker_of(kept_run(program, run_new(program, &(RunOptions){0})));
+    if (variable && !access.field && variable->declared.size * 8 > access.width) {
+        access.at.offset = 0;
+        access.at.index = term_binary(IR_MUL, false, term_symbol((Symbol){.class = SYMBOL_CHOICE}, access.at.base->width),
+                                      term_constant(access.width / 8, access.at.base->width));
+    }
+    Value start = first_value(run, variable, &access);
+    contents->self = widen_begin(&maker, start);
     contents->busy = true;
-    /* Whether the first value is ever used is not known, so its flags prove and refute nothing. */
-    Value joined = start, next = self;
-    if (start.flow && !term_is(start.term, 0))
-        joined = value_binary(&maker, IR_AND, false, start,
-                              value_symbol(&maker, SYMBOL_OPAQUE, access->width, ROLE_PROTECTION,
-                                           (Origin){.what = "a variable that is written after its initial value", .entity = location}));
+    Value written = {0};
+    Term *any = term_truth(false);
     EACH (Entity, writer, location->writers) {
         RunOptions options = {.state = run->options.state, .record = location};
         EACH (const Store, write, kept_run(program, run_function(program, writer, &options))->writes) {
-            Value value = value_resize(&maker, write->value, false, access->width);
+            Value value = value_resize(&maker, write->value, false, access.width);
             Term *taken = term_and(new_choice(), guard_term(write->guard));
-            joined = value_choose(&maker, taken, value, joined);
-            next = value_choose(&maker, taken, value, next);
+            written = written.term ? value_choose(&maker, taken, value, written) : value;
+            any = term_or(any, taken);
         }
     }
-    widen_end(&maker, self, new_choice(), start, next);
+    widen_end(&maker, contents->self, new_choice(), start, written.term ? written : contents->self);
     contents->busy = false;
-    return joined;
+    contents->written = written.term ? written : start;
+    contents->is_written = any;
+    contents->generation = program->generation;
 }
 
 /* Any value that the program writes to a variable or field, or the one that it starts with. */
-static Value written_value(Run *run, Entity *location, const Access *access, Value start)
+static Value written_value(Run *run, Entity *location, Entity *variable, const Access *access)
 {
     Contents *contents = contents_of(run->program, location);
     Maker maker = maker_of(run);
     if (contents->busy)
         return value_resize(&maker, contents->self, false, access->width);
-    /* An array's first values differ by index, so only a whole variable's result can be kept. */
-    bool whole = !access->at.index && (location->class == ENTITY_FIELD || location->declared.size * 8 == access->width);
-    if (!whole || contents->generation != run->program->generation || contents->joined.term->width != access->width) {
-        contents->joined = join_writes(run, location, access, start);
-        contents->generation = whole ? run->program->generation : 0;
+    if (contents->generation != run->program->generation || contents->written.term->width != access->width)
+        collect_writes(run, location, variable, *access);
+    /* Whether the first value is ever used is not known, so its flags are no proof of a mistake. */
+    Value start = first_value(run, variable, access);
+    if (start.flow) {
+        Origin origin = {.what = "a variable that is also written after its first value", .entity = location};
+        start = value_choose(&maker, value_symbol(&maker, SYMBOL_OPAQUE, 1, ROLE_PROTECTION, origin).term, start,
+                             value_plain(term_constant(0, access->width)));
     }
-    return contents->joined;
+    return value_choose(&maker, contents->is_written, contents->written, start);
 }
 
 static bool has_function_writer(const Entity *location)
@@ -137,7 +149,7 @@ static Value variable_contents(Run *run, Entity *variable, const Access *access)
         return initialized_value(run, variable, access);
     if (!all_writers_known || location->writers->len > MAX_WRITERS)
         return unknown_contents(run, access, "a variable", variable->traced ? location : variable);
-    return written_value(run, location, access, initialized_value(run, variable, access));
+    return written_value(run, location, variable, access);
 }
 
 Value initial_contents(Run *run, const Access *access)
@@ -157,7 +169,7 @@ Value initial_contents(Run *run, const Access *access)
     bool from_caller = pointer && pointer->root;
     bool ask_caller = from_caller && (!field || program_on_stack(run->program, field));
     if (!ask_caller && field && field->traced && field->writers->len && field->writers->len <= MAX_WRITERS)
-        return written_value(run, field, access, value_plain(term_constant(0, access->width)));
+        return written_value(run, field, NULL, access);
     Value value = unknown_contents(run, access, field ? "a field" : "memory behind a pointer", field);
     if (ask_caller)
         ((Origin *)value.term->symbol->owner)->root = pointer->root;

@@ -107,6 +107,7 @@ Address address_split(Term *pointer, int64_t offset);
 /* Calls `visit` for each pointer that a choice among pointers may be. */
 typedef void PointerVisitor(Term *pointer, int64_t offset, Term *condition, void *data);
 void pointer_cases(Term *pointer, int64_t offset, PointerVisitor *visit, void *data);
+
 void pointer_escapes(Term *pointer);
 /* A key for the tables of the machinery. */
 typedef struct {

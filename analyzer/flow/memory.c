@@ -271,15 +271,16 @@ static Value read_loop(Run *run, Memory *node, const Access *access)
     Maker maker = maker_of(run);
     maker.point = node->point;
     Key key = change_key(node, access);
+    /* Whatever the loop writes to an entry obeys the rules, so that is just another entry. */
     if (node->loop.back || g_hash_table_contains(run->machinery->loop_changes, &key))
-        seen = widen_begin(&maker, first);
+        seen = access->is_entry ? unknown_contents(run, access, NULL, NULL) : widen_begin(&maker, first);
     if (!node->loop.back) {
         node->loop.carried = ARENA_NEW(&run->arena, Carried, *access, first, seen, node->loop.carried);
         return seen;
     }
     remember(run, node, access, seen);
     Value next = memory_read(run, node->loop.back, access);
-    widen_end(&maker, seen, node->condition, first, next);
+    if (!access->is_entry) widen_end(&maker, seen, node->condition, first, next);
     return next.term == seen.term ? first : seen;
 }
 
@@ -293,7 +294,7 @@ bool memory_leave_loop(Run *run, Memory *entered, const Path *back)
     for (const Carried *carried = entered->loop.carried; carried; carried = carried->next) {
         Value next = memory_read(run, entered->loop.back, &carried->access);
         if (carried->seen.term != carried->first.term) {
-            widen_end(&maker, carried->seen, entered->condition, carried->first, next);
+            if (!carried->access.is_entry) widen_end(&maker, carried->seen, entered->condition, carried->first, next);
         } else if (next.term != carried->first.term) {
             key_insert(run, run->machinery->loop_changes, change_key(entered, &carried->access), NULL);
             stable = false;

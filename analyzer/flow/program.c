@@ -129,6 +129,8 @@ Entity *program_field(Program *program, Unit *unit, IrString name)
 
 Where program_where(const Program *program, const Entity *entity, IrPosition position)
 {
+    if (!position.line)
+        position = entity->body->position;
     const char **path = &entity->unit->paths[position.file];
     if (!*path)
         *path = program->relative(program->context, entity_string(entity, position.file));

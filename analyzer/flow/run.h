@@ -79,6 +79,3 @@ Value run_peek(Run *run, Entity *variable);
 
 /* The variable or function whose address this is, or NULL. */
 Entity *addressed_entity(Term *pointer);
-
-/* Whether the entry at this address was first seen as one of this kind. */
-Term *run_points_to(Run *run, Term *pointer, IrKind kind, IrKind fallback);

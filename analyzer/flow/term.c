@@ -5,6 +5,7 @@
 static Arena arena;
 static GHashTable *shared;
 static uint32_t next_id;
+static uint64_t frame;
 
 static unsigned hash_term(const void *pointer)
 {
@@ -23,8 +24,19 @@ static gboolean same_term(const void *left, const void *right)
            x->b == y->b && x->c == y->c && x->ones == y->ones;
 }
 
+void terms_set_frame(uint64_t mask)
+{
+    frame = mask;
+}
+
+uint64_t terms_frame(void)
+{
+    return frame;
+}
+
 void terms_clear(void)
 {
+    frame = 0;
     g_clear_pointer(&shared, g_hash_table_unref);
     arena_clear(&arena);
 }
@@ -39,6 +51,8 @@ static Term *keep(const Term *model)
     Term *term = terms_alloc(sizeof(Term));
     *term = *model;
     term->id = ++next_id;
+    if (term->op == TERM_CHOOSE || term->op == IR_ADD || term->op == IR_SUB)
+        term->has_object = term->a->has_object || term->b->has_object;
     return term;
 }
 
@@ -68,6 +82,7 @@ Term *term_symbol(Symbol symbol, unsigned width)
     Term *term = keep(&(Term){.op = TERM_SYMBOL, .width = (uint8_t)width, .holds_flags = symbol.holds_flags});
     term->symbol = terms_alloc(sizeof symbol);
     *term->symbol = symbol;
+ term->has_object = symbol.class == SYMBOL_OBJECT;
     return term;
 }
 
@@ -158,6 +173,7 @@ static void know_bits(Term *term)
     case IR_AND:
         term->ones = a->ones & b->ones;
         term->zeros = are_opposite(a, b) ? UINT64_MAX : a->zeros | b->zeros;
+ term->holds_flags &= (possible(term) & ~frame) != 0;
         break;
     case IR_OR:
         term->ones = are_opposite(a, b) ? UINT64_MAX : a->ones | b->ones;

@@ -33,7 +33,8 @@ struct Term {
     bool is_signed;
     bool holds_flags;  /* its bits come from an entry or a protection */
     bool has_constant; /* it is a constant, or chooses among values of which one is */
-    uint32_t id;       /* grows with time */
+    bool has_object; /* it is, may be or is counted from the address of an object */
+ uint32_t id;       /* grows with time */
     Term *a, *b, *c;   /* a choice is c ? a : b */
     uint64_t ones, zeros;
     Symbol *symbol;
@@ -43,6 +44,10 @@ struct Term {
     int *bits;
     uint64_t visited;
 };
+
+/* The bits of an entry that are no flags. They are not compared one by one. */
+void terms_set_frame(uint64_t mask);
+uint64_t terms_frame(void);
 
 void terms_clear(void);
 /* Memory that lives as long as the terms. */

@@ -59,6 +59,14 @@ Value value_as(const Maker *maker, Value a, Role role)
     return a.flow ? a : with_flow(maker, a.term, FLOW_SOURCE, (Value){0}, (Value){0});
 }
 
+/* A large number that is aligned as a frame is, and does not come from flags. */
+static bool looks_like_frame(const Environment *environment, const Term *term)
+{
+    enum { MANY_BITS = 10 };
+    return environment->frame_mask && !term->holds_flags && !(~term->zeros & low_bits(lowest_bit(environment->frame_mask))) &&
+           __builtin_popcountll(term_unknown_bits(term) & environment->frame_mask) >= MANY_BITS;
+}
+
 /* Sums of plain numbers are addresses, unless a constant brings in bits that no frame has. */
 static bool makes_address(const Environment *environment, IrOp op, Value a, Value b)
 {
@@ -96,6 +104,8 @@ Value value_binary(const Maker *maker, IrOp op, bool is_signed, Value a, Value b
         term = term_binary(op, is_signed, a.term, b.term);
     if (op == IR_EQ || op == IR_LT)
         return value_plain(term);
+    if (op <= IR_SHL && looks_like_frame(environment, term))
+        return (Value){term, NULL, true};
     if (!a.flow && !b.flow)
         return (Value){term, NULL, !term_is_constant(term) && makes_address(environment, op, a, b)};
     if (op == IR_OR || op == IR_ADD) {

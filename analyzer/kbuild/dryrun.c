@@ -49,8 +49,8 @@ GString *dry_run(const Make *make, GPtrArray *inputs, GError **error)
     g_autoptr(GString) printed = g_string_new(NULL);
     /* The mirror holds no generated files or tools, so their rules are kept out of it. */
     const char *rule = "--eval=" GOAL ": ; $(MAKE) -f $(srctree)/Makefile -o prepare -o modules_prepare -o scripts vmlinux $(if $(CONFIG_MODULES),modules)";
-    if (!run_make(make, (const char *[]){DRY_RUN, rule, GOAL, NULL}, printed, error))
-        return NULL;
+    if (!run_make(make, (const char *[]){DRY_RUN, rule, "--eval=scripts/%: ;", GOAL, NULL}, printed, error))
+ return NULL;
     if (!strstr(printed->str, MARK " ")) {
         const size_t shown = 600;
         fail(error, "kbuild listed no C files for this configuration:\n%s",

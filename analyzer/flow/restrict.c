@@ -1,0 +1,66 @@
+#include "flow/restrict.h"
+
+/* Beyond this product of sizes a conjunction costs more than it is likely to tell. */
+enum { MAX_WORK = 50000 };
+
+typedef struct {
+    BDD holds;
+    BDD atoms; /* other than the machine's */
+} Condition;
+
+static BDD own_atoms(BDD function)
+{
+    const GArray *support = bits_support(function);
+    BDD atoms = bddtrue;
+    for (unsigned i = support->len; i-- > 0;) {
+        int variable = g_array_index(support, int, i);
+        if (!term_is_class(bits_atom(variable)->term, SYMBOL_MACHINE))
+            atoms = bdd_and(bdd_ithvar(variable), atoms);
+    }
+    return atoms;
+}
+
+static bool overlap(BDD a, BDD b)
+{
+    while (a > bddtrue && b > bddtrue && bdd_var(a) != bdd_var(b)) {
+        if (bdd_var(a) < bdd_var(b))
+            a = bdd_high(a);
+        else
+            b = bdd_high(b);
+    }
+    return a > bddtrue && b > bddtrue;
+}
+
+/* What the condition says about the machine and the linked atoms. */
+static BDD project(const Condition *condition, BDD linked)
+{
+    return bdd_exist(condition->holds, bdd_exist(condition->atoms, linked));
+}
+
+BDD guard_restrict(Arena *arena, BDD cases, const Guard *guard)
+{
+    if (!guard || cases == bddfalse)
+        return cases;
+    Condition *conditions = ARENA_ARRAY(arena, Condition, guard->length);
+    unsigned count = 0;
+    for (; guard; guard = guard->outer) {
+        BDD holds = bit_of(guard->condition, 0);
+        conditions[count++] = (Condition){holds, own_atoms(holds)};
+    }
+    BDD linked = own_atoms(cases);
+    for (bool grew = true; grew && cases != bddfalse;) {
+        grew = false;
+        for (Condition *next = conditions; next < conditions + count && cases != bddfalse; next++) {
+            if (!overlap(next->atoms, linked))
+                continue;
+            bool affordable = (int64_t)bdd_nodecount(cases) * bdd_nodecount(next->holds) < MAX_WORK;
+            cases = bdd_and(cases, affordable ? next->holds : project(next, linked));
+            linked = affordable ? bdd_and(linked, next->atoms) : linked;
+            *next = (Condition){bddtrue, bddtrue};
+            grew = true;
+        }
+    }
+    for (unsigned i = 0; i < count && cases != bddfalse; i++)
+        cases = bdd_and(cases, project(&conditions[i], bddtrue));
+    return cases;
+}

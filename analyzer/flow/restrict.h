@@ -1,0 +1,13 @@
+#pragma once
+
+#include "flow/bits.h"
+#include "flow/run.h"
+
+/*
+ * Within bits_run(): those of the cases in which the guard holds.
+ *
+ * A deep guard speaks of many entries that have nothing to do with the cases. Of a condition that
+ * is not linked to them through shared atoms, only what it says about the machine is kept. So two
+ * such conditions may contradict each other unnoticed. That adds cases, and never hides one.
+ */
+BDD guard_restrict(Arena *arena, BDD cases, const Guard *guard);
