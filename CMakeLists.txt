@@ -59,3 +59,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rules ${PROJECT_BINARY_DIR}/pteflow-rules
 install(TARGETS pteflow)
 install(TARGETS pteflow-parse DESTINATION ${worker_dir})
 install(DIRECTORY rules/ DESTINATION ${rules_dir})
+enable_testing()
+if(EXISTS ${PROJECT_SOURCE_DIR}/testcases/CMakeLists.txt)
+  add_subdirectory(testcases EXCLUDE_FROM_ALL)
+endif()

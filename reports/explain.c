@@ -24,7 +24,8 @@ void report_rule(const Rule *rule, GString *out)
 static void write_verdicts(const StoreResult *store, const TextStyle *style, GString *out)
 {
     write_place(store->where, style, out);
-    g_string_append_printf(out, "store in %s(): %s\n", store->where.function, VERDICT_NAMES[store->verdict]);
+    g_string_append_printf(out, "store in %s(): %s\n", store->where.function,
+                           VERDICT_NAMES[store->verdict]);
     for (unsigned i = 0; i < store->rules->len; i++) {
         const RuleVerdict *rule = &g_array_index(store->rules, RuleVerdict, i);
         g_string_append_printf(out, "  %-24s %s", rule->rule, VERDICT_NAMES[rule->verdict]);
@@ -36,11 +37,11 @@ static void write_verdicts(const StoreResult *store, const TextStyle *style, GSt
 static bool tells_the_same(const Explanation *a, const Explanation *b)
 {
     for (unsigned i = 0; i < a->flags->len; i++)
-        if (g_strcmp0(g_array_index(a->flags, FlagStory, i).value, g_array_index(b->flags, FlagStory, i).value) != 0)
+        if (g_strcmp0(g_array_index(a->flags, FlagStory, i).value,
+                      g_array_index(b->flags, FlagStory, i).value) != 0)
             return false;
     return a->area == b->area && !where_compare(&a->where, &b->where);
 }
-
 
 static void write_story(const FlagStory *story, const TextStyle *style, GString *out)
 {
@@ -68,7 +69,8 @@ void report_explanations(const Results *results, Where line, const TextStyle *st
             if (tells_the_same(explanation, other) && g_hash_table_add(told, (void *)other))
                 add_unique(roots, other->root);
         g_autofree char *names = g_strjoinv("(), ", (char **)roots->pdata);
-        g_string_append_printf(out, "\nReached from %s()%s%s:\n", names, explanation->area ? ", area " : "",
+        g_string_append_printf(out, "\nReached from %s()%s%s:\n", names,
+                               explanation->area ? ", area " : "",
                                explanation->area ? explanation->area : "");
         for (unsigned i = 0; i < explanation->flags->len; i++)
             write_story(&g_array_index(explanation->flags, FlagStory, i), style, out);

@@ -14,7 +14,8 @@ void write_plain(const char *text, GString *out)
             g_string_append_c(out, *text);
 }
 
-static void write_coloured(const char *text, const char *colour, const TextStyle *style, GString *out)
+static void write_coloured(const char *text, const char *colour, const TextStyle *style,
+                           GString *out)
 {
     if (style->colour)
         g_string_append_printf(out, "\033[%sm", colour);
@@ -26,46 +27,56 @@ static void write_coloured(const char *text, const char *colour, const TextStyle
 void write_place(Where where, const TextStyle *style, GString *out)
 {
     const char *file = where.file && *where.file ? where.file : "pteflow";
-    write_coloured(where.line ? intern_printf("%s:%u:%u:", file, where.line, where.column) : intern_printf("%s:", file),
+    write_coloured(where.line ? intern_printf("%s:%u:%u:", file, where.line, where.column)
+                              : intern_printf("%s:", file),
                    BOLD, style, out);
     g_string_append_c(out, ' ');
 }
 
-static void write_line(Where where, Severity severity, const char *text, const TextStyle *style, GString *out)
+static void write_line(Where where, Severity severity, const char *text, const TextStyle *style,
+                       GString *out)
 {
     write_place(where, style, out);
-    write_coloured(intern_printf("%s:", SEVERITY_NAMES[severity]), SEVERITY_COLOURS[severity], style, out);
+    write_coloured(intern_printf("%s:", SEVERITY_NAMES[severity]), SEVERITY_COLOURS[severity],
+                   style, out);
     g_string_append_c(out, ' ');
     write_plain(text, out);
     g_string_append_c(out, '\n');
 }
 
-static void write_notes(const GArray *notes, Severity severity, const char *indent, const TextStyle *style, GString *out)
+static void write_notes(const GArray *notes, Severity severity, const char *indent,
+                        const TextStyle *style, GString *out)
 {
     for (unsigned i = 0; i < notes->len; i++) {
         g_string_append(out, indent);
-        write_line(g_array_index(notes, Note, i).where, severity, g_array_index(notes, Note, i).text, style, out);
+        write_line(g_array_index(notes, Note, i).where, severity,
+                   g_array_index(notes, Note, i).text, style, out);
     }
 }
 
 static void write_finding(const Finding *finding, const TextStyle *style, GString *out)
 {
-    write_line(finding->where, finding->severity, intern_printf("%s [%s]", finding->message, finding->rule), style, out);
+    write_line(finding->where, finding->severity,
+               intern_printf("%s [%s]", finding->message, finding->rule), style, out);
     g_string_append_printf(out, "  when: %s\n", finding->when);
     if (finding->area)
         g_string_append_printf(out, "  area: %s\n", finding->area);
     if (finding->before)
-        g_string_append_printf(out, "  before  %s      after  %s\n", finding->before, finding->after);
+        g_string_append_printf(out, "  before  %s      after  %s\n", finding->before,
+                               finding->after);
     else if (finding->after)
         g_string_append_printf(out, "  new entry  %s\n", finding->after);
     write_notes(finding->trace, SEVERITY_NOTE, "  ", style, out);
-    const Note *last = finding->trace->len ? &g_array_index(finding->trace, Note, finding->trace->len - 1) : NULL;
+    const Note *last =
+        finding->trace->len ? &g_array_index(finding->trace, Note, finding->trace->len - 1) : NULL;
     for (unsigned i = 0; last && i < finding->places->len; i++) {
         Where place = g_array_index(finding->places, Where, i);
         if (!where_compare(&place, &last->where))
             continue;
         g_string_append(out, "  ");
-        write_line(place, SEVERITY_NOTE, intern_printf("the same cause reaches this store in %s()", place.function), style, out);
+        write_line(place, SEVERITY_NOTE,
+                   intern_printf("the same cause reaches this store in %s()", place.function),
+                   style, out);
     }
     g_string_append_printf(out, "  fix: %s\n\n", finding->fix);
 }
@@ -81,9 +92,12 @@ static void write_unknown(const StoreResult *store, const TextStyle *style, GStr
         g_autoptr(GString) rules = g_string_new(NULL);
         for (unsigned i = 0; i < store->rules->len; i++)
             if (g_array_index(store->rules, RuleVerdict, i).reason == reason)
-                g_string_append_printf(rules, "%s%s", rules->len ? ", " : "", g_array_index(store->rules, RuleVerdict, i).rule);
+                g_string_append_printf(rules, "%s%s", rules->len ? ", " : "",
+                                       g_array_index(store->rules, RuleVerdict, i).rule);
         write_line(store->where, SEVERITY_NOTE,
-                   intern_printf("unknown store in %s(): it depends on %s [%s]", store->where.function, reason, rules->str), style, out);
+                   intern_printf("unknown store in %s(): it depends on %s [%s]",
+                                 store->where.function, reason, rules->str),
+                   style, out);
     }
 }
 
@@ -97,7 +111,8 @@ void report_text(const Results *results, const TextStyle *style, GString *out)
         write_unknown(store, style, out);
     for (unsigned i = 0; i < results->unsupported->len; i++) {
         const Note *note = &g_array_index(results->unsupported, Note, i);
-        write_line(note->where, SEVERITY_NOTE, intern_printf("taken as unknown: %s", note->text), style, out);
+        write_line(note->where, SEVERITY_NOTE, intern_printf("taken as unknown: %s", note->text),
+                   style, out);
     }
 }
 
@@ -111,14 +126,19 @@ void report_summary(const Results *results, const TextStyle *style, GString *out
     write_notes(results->limits, SEVERITY_NOTE, "", style, out);
     write_notes(results->failures, SEVERITY_ERROR, "", style, out);
     unsigned unknown = results_count_stores(results, VERDICT_UNKNOWN);
-    g_string_append_printf(out, "pteflow: %s, %s, %s\n", counted(results_count_findings(results, SEVERITY_ERROR), "error"),
+    g_string_append_printf(out, "pteflow: %s, %s, %s\n",
+                           counted(results_count_findings(results, SEVERITY_ERROR), "error"),
                            counted(results_count_findings(results, SEVERITY_WARNING), "warning"),
                            counted(results_count_findings(results, SEVERITY_NOTE), "note"));
     g_string_append_printf(out, "pteflow: %s in %u of %s: %u proved, %u violated, %u unknown\n",
-                           counted(results->stores->len, "store"), results->files->len, counted(results->files_in_build, "file"),
-                           results_count_stores(results, VERDICT_PROVED), results_count_stores(results, VERDICT_VIOLATED), unknown);
+                           counted(results->stores->len, "store"), results->files->len,
+                           counted(results->files_in_build, "file"),
+                           results_count_stores(results, VERDICT_PROVED),
+                           results_count_stores(results, VERDICT_VIOLATED), unknown);
     if ((unknown || results->unsupported->len) && !style->list_unknown)
-        g_string_append_printf(out, "pteflow: --list-unknown gives the reason for each unknown store, and lists %s taken as unknown\n",
+        g_string_append_printf(out,
+                               "pteflow: --list-unknown gives the reason for each unknown store, "
+                               "and lists %s taken as unknown\n",
                                counted(results->unsupported->len, "construct"));
     if (results->failures->len)
         g_string_append(out, "pteflow: the check is incomplete: see the errors above\n");

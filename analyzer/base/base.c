@@ -30,7 +30,8 @@ bool add_unique(GPtrArray *array, const void *item)
     return true;
 }
 
-bool choose_word(const char *word, const char *const *choices, const char *what, unsigned *index, GError **error)
+bool choose_word(const char *word, const char *const *choices, const char *what, unsigned *index,
+                 GError **error)
 {
     for (*index = 0; choices[*index]; ++*index)
         if (!g_ascii_strcasecmp(word, choices[*index]))

@@ -23,7 +23,8 @@ const char *intern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 bool add_unique(GPtrArray *array, const void *item);
 
 /* Finds a word, in any letter case, among the choices for `what`. */
-bool choose_word(const char *word, const char *const *choices, const char *what, unsigned *index, GError **error);
+bool choose_word(const char *word, const char *const *choices, const char *what, unsigned *index,
+                 GError **error);
 
 /* For g_ptr_array_sort() on strings. */
 int compare_strings(const void *a, const void *b);

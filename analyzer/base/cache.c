@@ -12,7 +12,7 @@ struct Cache {
     char *directory, *results, *scratch;
     bool temporary, grew;
     unsigned scratch_files;
-    int64_t started; /* on the file system's clock */
+    int64_t started;    /* on the file system's clock */
     GHashTable *inputs; /* path -> Digest */
 };
 
@@ -164,9 +164,9 @@ const char *cache_keep(Cache *cache, Digest key, const GPtrArray *inputs, const 
         g_string_append_len(manifest, path, (gssize)strlen(path) + 1);
     }
     const char *path = result_path(cache, key, manifest->str, manifest->len);
-    if (!g_file_set_contents_full(manifest_path(cache, key), manifest->str, (gssize)manifest->len,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                  0600, NULL) ||
+    if (!g_file_set_contents_full(
+            manifest_path(cache, key), manifest->str, (gssize)manifest->len,
+            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, NULL) ||
         g_rename(scratch, path))
         return scratch;
     cache->grew = true;

@@ -68,7 +68,8 @@ void check_state(Analysis *analysis);
 Term *formula_term(const Formula *formula, const Scene *scene);
 Value subject_value(const Formula *flag, const Scene *scene);
 const Ancestry *store_ancestry(const Scene *scene);
-/* Where the store is written, as opposed to the accessor that does it. No frame if the root is one. */
+/* Where the store is written, as opposed to the accessor that does it. No frame if the root is one.
+ */
 Point store_site(const Program *program, const Store *store);
 const char *scene_area(const Scene *scene);
 /* Where the store, or the call that leads to it, stands in the function that names its area. */

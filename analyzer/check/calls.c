@@ -4,7 +4,8 @@
 static bool is_operation(const Analysis *analysis, const Entity *function, const Formula *formula)
 {
     EACH (const NameSet, operation, analysis->model->operations)
-        if (formula_mentions(formula, &operation->named) && g_ptr_array_find(operation->names, function->name, NULL))
+        if (formula_mentions(formula, &operation->named) &&
+            g_ptr_array_find(operation->names, function->name, NULL))
             return true;
     return false;
 }
@@ -34,7 +35,8 @@ static GPtrArray *find_targets(const Analysis *analysis, const Formula *formula)
     return targets;
 }
 
-static void report(const Scene *scene, const Check *check, Term *fails, const Guard *guard, Point site)
+static void report(const Scene *scene, const Check *check, Term *fails, const Guard *guard,
+                   Point site)
 {
     Results *results = scene->analysis->results;
     Judgment judgment = judge(scene, check, fails, guard);
@@ -48,12 +50,16 @@ static void report(const Scene *scene, const Check *check, Term *fails, const Gu
 static Run *run_towards(const Analysis *analysis, Entity *function, GHashTable *chain)
 {
     const Phase *last = analysis->phases->pdata[0];
-    return run_function(analysis->program, function, &(RunOptions){.state = last->state, .hook = enter_chain, .hook_data = chain});
+    return run_function(
+        analysis->program, function,
+        &(RunOptions){.state = last->state, .hook = enter_chain, .hook_data = chain});
 }
 
 static Scene call_scene(const Analysis *analysis, Run *run, const Call *call)
 {
-    return (Scene){analysis, run, analysis->phases->pdata[0], call ? call->point.frame : run->root, NULL, call, NULL};
+    return (Scene){
+        analysis, run, analysis->phases->pdata[0], call ? call->point.frame : run->root, NULL,
+        call,     NULL};
 }
 
 typedef struct {
@@ -83,11 +89,14 @@ static void check_arguments(const Analysis *analysis, const Check *check)
         EACH (const Call, call, run->calls) {
             Scene scene = call_scene(analysis, run, call);
             report(&scene, check, formula_term(check->when, &scene), call->guard, call->point);
-            for (unsigned i = 0; g_ptr_array_find(targets, call->callee, NULL) && i < call->argument_count; i++)
+            for (unsigned i = 0;
+                 g_ptr_array_find(targets, call->callee, NULL) && i < call->argument_count; i++)
                 if (call->arguments[i].term->width > 8)
-                    term_visit_sources(call->arguments[i].term, UINT64_MAX, look_for_parameter, &search);
+                    term_visit_sources(call->arguments[i].term, UINT64_MAX, look_for_parameter,
+                                       &search);
         }
-        if (search.found && caller->declared.flags & IR_PRIVATE && g_hash_table_add(wrappers, caller))
+        if (search.found && caller->declared.flags & IR_PRIVATE &&
+            g_hash_table_add(wrappers, caller))
             EACH (Entity, outer, caller->referrers)
                 add_unique(callers, outer);
     }
@@ -95,13 +104,15 @@ static void check_arguments(const Analysis *analysis, const Check *check)
 
 static void check_duty(const Analysis *analysis, const Check *check)
 {
-    g_autoptr(GPtrArray) targets = find_targets(analysis, check->needs), callers = g_ptr_array_new();
+    g_autoptr(GPtrArray) targets = find_targets(analysis, check->needs),
+                         callers = g_ptr_array_new();
     EACH (const Entity, target, targets)
         g_ptr_array_extend(callers, target->referrers, NULL, NULL);
     g_autoptr(GHashTable) chain = program_reaching(callers);
     EACH (Entity, function, analysis->program->entities) {
         if (!(function->traits & TRAIT_WATCHED) || !function->body || entity_in_header(function) ||
-            function->body->flags & IR_BROKEN || !g_ptr_array_find(check->context->names, function->name, NULL))
+            function->body->flags & IR_BROKEN ||
+            !g_ptr_array_find(check->context->names, function->name, NULL))
             continue;
         g_autoptr(Run) run = run_towards(analysis, function, chain);
         Term *done = term_truth(false);
@@ -113,7 +124,8 @@ static void check_duty(const Analysis *analysis, const Check *check)
             site = term_is(fits, 0) ? site : call->point;
         }
         Scene scene = call_scene(analysis, run, NULL);
-        report(&scene, check, term_and(formula_term(check->when, &scene), term_not(done)), run->returns, site);
+        report(&scene, check, term_and(formula_term(check->when, &scene), term_not(done)),
+               run->returns, site);
     }
 }
 

@@ -5,7 +5,9 @@
 
 static void add_trait(GHashTable *traits, const char *name, unsigned trait)
 {
-    g_hash_table_insert(traits, (void *)name, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(traits, name)) | trait));
+    g_hash_table_insert(
+        traits, (void *)name,
+        GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(traits, name)) | trait));
 }
 
 static Environment describe_architecture(const Model *model, GHashTable *traits)
@@ -28,7 +30,8 @@ static Environment describe_architecture(const Model *model, GHashTable *traits)
 static const char *missing_function(const Analysis *analysis, const NameSet *operation)
 {
     EACH (const Entity, entity, analysis->program->entities)
-        if (entity->traits & TRAIT_WATCHED && g_ptr_array_find(operation->names, entity->name, NULL))
+        if (entity->traits & TRAIT_WATCHED &&
+            g_ptr_array_find(operation->names, entity->name, NULL))
             return NULL;
     return intern_printf("%s()", (const char *)operation->names->pdata[0]);
 }
@@ -78,12 +81,14 @@ static const char *relative_path(const void *build, const char *path)
     return build_relative(build, path);
 }
 
-Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options, GError **error)
+Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options,
+                     GError **error)
 {
     progress("pteflow: selecting files");
     ParserOptions parsing = parser_options(model, options);
     g_autoptr(Loader) loader = loader_new(build, cache, model->vocabulary_pattern, &parsing);
-    g_autoptr(GHashTable) traits = g_hash_table_new(NULL, NULL), units = g_hash_table_new(NULL, NULL),
+    g_autoptr(GHashTable) traits = g_hash_table_new(NULL, NULL),
+                          units = g_hash_table_new(NULL, NULL),
                           given_up = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) defined = g_ptr_array_new();
     g_autoptr(Results) results = results_new();
@@ -92,9 +97,15 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
     results->arch = model->arch;
     results->files_in_build = build->commands->len;
     Environment environment = describe_architecture(model, traits);
-    Analysis analysis = {.model = model, .build = build, .options = options, .loader = loader,
-                         .program = program_new(&environment, relative_path, build), .results = results,
-                         .units = units, .defined = defined, .given_up = given_up};
+    Analysis analysis = {.model = model,
+                         .build = build,
+                         .options = options,
+                         .loader = loader,
+                         .program = program_new(&environment, relative_path, build),
+                         .results = results,
+                         .units = units,
+                         .defined = defined,
+                         .given_up = given_up};
     bool done = analyse(&analysis, error);
     g_clear_pointer(&analysis.phases, g_ptr_array_unref);
     bits_clear();
@@ -102,13 +113,14 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
     return done ? g_steal_pointer(&results) : NULL;
 }
 
-bool print_ir(Model *model, const Build *build, Cache *cache, const CheckOptions *options, const char *file,
-              const char *function, GString *out, GError **error)
+bool print_ir(Model *model, const Build *build, Cache *cache, const CheckOptions *options,
+              const char *file, const char *function, GString *out, GError **error)
 {
     ParserOptions parsing = parser_options(model, options);
     g_autoptr(GPtrArray) commands = g_ptr_array_new(), units = g_ptr_array_new();
     EACH (Command, command, build->commands)
-        if (!commands->len && g_str_has_suffix(command->source, file) && build_relative(build, command->source) == g_intern_string(file))
+        if (!commands->len && g_str_has_suffix(command->source, file) &&
+            build_relative(build, command->source) == g_intern_string(file))
             g_ptr_array_add(commands, command);
     if (!commands->len)
         return fail(error, "this configuration does not compile %s", file);
@@ -117,10 +129,12 @@ bool print_ir(Model *model, const Build *build, Cache *cache, const CheckOptions
     const Parsed *parsed = units->pdata[0];
     const IrUnit *ir = parsed->ir;
     for (uint32_t i = 0; ir && i < ir->bodies_count; i++)
-        if (function ? g_str_equal(function, ir_string(ir, ir->symbols[ir->bodies[i].symbol].name)) : !(ir->bodies[i].flags & IR_IN_HEADER))
+        if (function ? g_str_equal(function, ir_string(ir, ir->symbols[ir->bodies[i].symbol].name))
+                     : !(ir->bodies[i].flags & IR_IN_HEADER))
             ir_print_body(ir, &ir->bodies[i], out);
-    bool done = ir ? out->len || !function || fail(error, "%s neither defines nor uses %s", file, function)
-                   : fail(error, "%s: %s", file, parsed->failure);
+    bool done =
+        ir ? out->len || !function || fail(error, "%s neither defines nor uses %s", file, function)
+           : fail(error, "%s: %s", file, parsed->failure);
     parser_free(parser);
     return done;
 }

@@ -12,8 +12,9 @@ typedef struct {
     unsigned explain_line;
 } CheckOptions;
 
-Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options, GError **error);
+Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options,
+                     GError **error);
 
 /* Appends the IR of the definitions in one C file of the build, or of one function in it. */
-bool print_ir(Model *model, const Build *build, Cache *cache, const CheckOptions *options, const char *file,
-              const char *function, GString *out, GError **error);
+bool print_ir(Model *model, const Build *build, Cache *cache, const CheckOptions *options,
+              const char *file, const char *function, GString *out, GError **error);

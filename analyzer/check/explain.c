@@ -27,7 +27,8 @@ static const char *describe_flag(const Inquiry *inquiry, BDD reached, BDD set)
         return on_machines(scene->analysis, "not known; may be set", set);
     /* If the machine alone decides, the two descriptions do not overlap. */
     BDD clear = bdd_and(reached, bdd_not(set));
-    bool decided = bdd_and(machines_of(scene->analysis, set), machines_of(scene->analysis, clear)) == bddfalse;
+    bool decided =
+        bdd_and(machines_of(scene->analysis, set), machines_of(scene->analysis, clear)) == bddfalse;
     return on_machines(scene->analysis, decided ? "set" : "can be set", set);
 }
 
@@ -36,12 +37,14 @@ static void inquire(void *data)
     Inquiry *inquiry = data;
     const Scene *scene = inquiry->scene;
     BDD is_set = bit_of(term_any(scene->store->value.term, inquiry->flag->mask), 0);
-    BDD reached = reachable_cases(scene, bddtrue, scene->store->guard), set = bdd_and(reached, is_set);
+    BDD reached = reachable_cases(scene, bddtrue, scene->store->guard),
+        set = bdd_and(reached, is_set);
     inquiry->value = describe_flag(inquiry, reached, set);
     const GPtrArray *states = scene->analysis->model->states;
-    TraceRequest request = {&scene->run->arena, &scene->analysis->program->environment,
-                            pick_witness(scene, set == bddfalse ? reached : set), inquiry->flag->macro,
-                            states->len ? ((const StateVariable *)states->pdata[states->len - 1])->entity : NULL};
+    TraceRequest request = {
+        &scene->run->arena, &scene->analysis->program->environment,
+        pick_witness(scene, set == bddfalse ? reached : set), inquiry->flag->macro,
+        states->len ? ((const StateVariable *)states->pdata[states->len - 1])->entity : NULL};
     if (reached != bddfalse)
         inquiry->trace = trace_bit(&request, scene->store->value, lowest_bit(inquiry->flag->mask));
 }
@@ -61,7 +64,8 @@ void explain_store(const Scene *scene, GPtrArray *explanations)
         if (!bits_run(inquire, &inquiry))
             inquiry = (Inquiry){.value = "not known: the condition is larger than the budget"};
         FlagStory story = {flag->macro, inquiry.value, g_array_new(false, false, sizeof(Note)),
- inquiry.trace.change.frame || flag->mask & (environment->present_mask | environment->alias_mask)};
+                           inquiry.trace.change.frame ||
+                               flag->mask & (environment->present_mask | environment->alias_mask)};
         append_trace(program, &inquiry.trace, story.trace);
         g_array_append_val(explanation->flags, story);
     }

@@ -6,8 +6,9 @@ enum { MAX_STEPS = 1000 };
 Where where_of(const Program *program, Point point)
 {
     const Entity *function = point.frame->function;
-    
-    return program_where(program, function, point.instr ? point.instr->position : function->body->position);
+
+    return program_where(program, function,
+                         point.instr ? point.instr->position : function->body->position);
 }
 
 void append_trace(const Program *program, const Trace *trace, GArray *notes)
@@ -22,7 +23,8 @@ void append_trace(const Program *program, const Trace *trace, GArray *notes)
 
 static bool is_route(const Note *note)
 {
-    return g_str_has_prefix(note->text, "passed to ") || g_str_has_prefix(note->text, "written to ");
+    return g_str_has_prefix(note->text, "passed to ") ||
+           g_str_has_prefix(note->text, "written to ");
 }
 
 /* A second flag that travels with the first need not repeat the way. */
@@ -51,24 +53,30 @@ static void shorten(GArray *notes)
         return;
     unsigned dropped = notes->len - MAX_STEPS + 1;
     g_array_remove_range(notes, MAX_STEPS / 2, dropped - 1);
-    g_array_index(notes, Note, MAX_STEPS / 2).text = intern_printf("%u steps are left out here", dropped);
+    g_array_index(notes, Note, MAX_STEPS / 2).text =
+        intern_printf("%u steps are left out here", dropped);
 }
 
 /* A macro that promises filtered flags and does not filter is one mistake, wherever it is used. */
 static bool blame_macro(const Analysis *analysis, const Trace *trace, Finding *finding)
 {
-    const Mention *macro = trace->spelling ? index_find_macro(loader_index(analysis->loader), trace->spelling,
-                                                              analysis->model->filtered_pattern) : NULL;
+    const Mention *macro = trace->spelling
+                               ? index_find_macro(loader_index(analysis->loader), trace->spelling,
+                                                  analysis->model->filtered_pattern)
+                               : NULL;
     if (!macro)
         return false;
-    finding->where = (Where){build_relative(analysis->build, macro->source->path), macro->macro, macro->line, 1};
+    finding->where =
+        (Where){build_relative(analysis->build, macro->source->path), macro->macro, macro->line, 1};
     finding->in_macro = true;
-    Note note = {finding->where, intern_printf("%s is defined here, and should be filtered", macro->macro)};
+    Note note = {finding->where,
+                 intern_printf("%s is defined here, and should be filtered", macro->macro)};
     g_array_prepend_val(finding->trace, note);
     return true;
 }
 
-static void blame(const Scene *scene, const Check *check, const Cause *cause, Point site, Finding *finding)
+static void blame(const Scene *scene, const Check *check, const Cause *cause, Point site,
+                  Finding *finding)
 {
     const Trace *trace = &cause->traces[0];
     Point point = {0};
@@ -87,7 +95,8 @@ static void blame(const Scene *scene, const Check *check, const Cause *cause, Po
         finding->spelling = trace->spelling;
     }
     point = point.frame ? point : site;
-    finding->where = point.frame ? where_of(scene->analysis->program, point) : (Where){"", "", 0, 0};
+    finding->where =
+        point.frame ? where_of(scene->analysis->program, point) : (Where){"", "", 0, 0};
 }
 
 Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause, Point site)
@@ -107,9 +116,10 @@ Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause
     blame(scene, check, cause, site, finding);
     if (site.frame) {
         Where where = where_of(program, site);
-        const char *text = scene->store  ? "the entry is stored"
-                           : scene->call ? intern_printf("%s() is called", scene->call->callee->name)
-                                         : intern_printf("%s() can return without that call", where.function);
+        const char *text = scene->store ? "the entry is stored"
+                           : scene->call
+                               ? intern_printf("%s() is called", scene->call->callee->name)
+                               : intern_printf("%s() can return without that call", where.function);
         add_note(finding->trace, where, text);
         if (scene->store)
             g_array_append_val(finding->places, where);

@@ -39,9 +39,12 @@ static Formula *resolve_word(Parser *parser, const char *word)
         const char *word;
         FormulaKind kind;
         unsigned needs;
-    } WORDS[] = {{"true", FORMULA_TRUE, 0}, {"booted", FORMULA_LAST, SEES_STATE},
-                 {"derived", FORMULA_DERIVED, SEES_STORE}, {"in_place", FORMULA_IN_PLACE, SEES_STORE},
-                 {"private", FORMULA_PRIVATE, SEES_STORE}, {"saved", FORMULA_SAVED, SEES_STORE}};
+    } WORDS[] = {{"true", FORMULA_TRUE, 0},
+                 {"booted", FORMULA_LAST, SEES_STATE},
+                 {"derived", FORMULA_DERIVED, SEES_STORE},
+                 {"in_place", FORMULA_IN_PLACE, SEES_STORE},
+                 {"private", FORMULA_PRIVATE, SEES_STORE},
+                 {"saved", FORMULA_SAVED, SEES_STORE}};
     for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
         if (g_str_equal(word, WORDS[i].word))
             return make(parser, (Formula){.kind = WORDS[i].kind, .needs = WORDS[i].needs});
@@ -54,7 +57,8 @@ static Formula *resolve_word(Parser *parser, const char *word)
 
 static Formula *resolve_flag(Parser *parser, const char *subject, const char *name)
 {
-    Formula formula = {.kind = FORMULA_FLAG, .named = model_find(parser->model->flags, name), .needs = SEES_STORE};
+    Formula formula = {
+        .kind = FORMULA_FLAG, .named = model_find(parser->model->flags, name), .needs = SEES_STORE};
     if (g_str_equal(subject, "old")) {
         formula.subject = SUBJECT_OLD;
     } else if (g_str_equal(subject, "entry")) {
@@ -83,14 +87,19 @@ static Formula *resolve_pair(Parser *parser, const char *prefix, const char *nam
         const GPtrArray *list;
         FormulaKind kind;
         unsigned needs;
-    } PREFIXES[] = {{"level", model->types, FORMULA_LEVEL, SEES_STORE}, {"in", model->contexts, FORMULA_CONTEXT, SEES_CODE},
-                    {"ors", model->states, FORMULA_ORS, SEES_STORE}, {"erases", model->states, FORMULA_ERASES, SEES_STORE},
+    } PREFIXES[] = {{"level", model->types, FORMULA_LEVEL, SEES_STORE},
+                    {"in", model->contexts, FORMULA_CONTEXT, SEES_CODE},
+                    {"ors", model->states, FORMULA_ORS, SEES_STORE},
+                    {"erases", model->states, FORMULA_ERASES, SEES_STORE},
                     {"calls", model->operations, FORMULA_CALL, SEES_CALL},
                     {"reaches", model->landmarks, FORMULA_REACHES, SEES_CALL}};
     for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++) {
-        const Named *named = g_str_equal(prefix, PREFIXES[i].prefix) ? model_find(PREFIXES[i].list, name) : NULL;
+        const Named *named =
+            g_str_equal(prefix, PREFIXES[i].prefix) ? model_find(PREFIXES[i].list, name) : NULL;
         if (named)
-            return make(parser, (Formula){.kind = PREFIXES[i].kind, .named = named, .needs = PREFIXES[i].needs});
+            return make(
+                parser,
+                (Formula){.kind = PREFIXES[i].kind, .named = named, .needs = PREFIXES[i].needs});
     }
     return resolve_flag(parser, prefix, name);
 }
@@ -101,10 +110,12 @@ static Formula *parse_name(Parser *parser)
     while (g_ascii_isalnum(*parser->at) || *parser->at == '_' || *parser->at == '.')
         parser->at++;
     if (parser->at == start)
-        return complain(parser, *start ? intern_printf("expected a name at '%.20s'", start) : "it ends where a name is expected");
+        return complain(parser, *start ? intern_printf("expected a name at '%.20s'", start)
+                                       : "it ends where a name is expected");
     g_autofree char *word = g_strndup(start, (size_t)(parser->at - start));
     g_auto(GStrv) parts = g_strsplit(word, ".", 2);
-    Formula *formula = parts[1] ? resolve_pair(parser, parts[0], parts[1]) : resolve_word(parser, word);
+    Formula *formula =
+        parts[1] ? resolve_pair(parser, parts[0], parts[1]) : resolve_word(parser, word);
     if (!formula)
         return complain(parser, intern_printf("the model defines no '%s'", word));
     if (formula->needs & ~parser->sees)
@@ -143,7 +154,8 @@ static Formula *parse_equality(Parser *parser)
     bool differs = accept(parser, "!=");
     if (!differs && !accept(parser, "=="))
         return left;
-    Formula *same = make(parser, (Formula){.kind = FORMULA_SAME, .a = left, .b = parse_primary(parser)});
+    Formula *same =
+        make(parser, (Formula){.kind = FORMULA_SAME, .a = left, .b = parse_primary(parser)});
     return differs ? negate(parser, same) : same;
 }
 
@@ -151,7 +163,8 @@ static Formula *parse_chain(Parser *parser, FormulaKind kind)
 {
     Formula *chain = NULL;
     do {
-        Formula *next = kind == FORMULA_OR ? parse_chain(parser, FORMULA_AND) : parse_equality(parser);
+        Formula *next =
+            kind == FORMULA_OR ? parse_chain(parser, FORMULA_AND) : parse_equality(parser);
         chain = chain ? make(parser, (Formula){.kind = kind, .a = chain, .b = next}) : next;
     } while (!parser->problem && accept(parser, kind == FORMULA_OR ? "||" : "&&"));
     return chain;
@@ -162,7 +175,9 @@ static Formula *parse_implication(Parser *parser)
     Formula *left = parse_chain(parser, FORMULA_OR);
     if (!accept(parser, "->"))
         return left;
-    return make(parser, (Formula){.kind = FORMULA_OR, .a = negate(parser, left), .b = parse_chain(parser, FORMULA_OR)});
+    return make(parser, (Formula){.kind = FORMULA_OR,
+                                  .a = negate(parser, left),
+                                  .b = parse_chain(parser, FORMULA_OR)});
 }
 
 Formula *formula_parse(Model *model, const char *text, unsigned sees, Written at, GError **error)
@@ -209,5 +224,6 @@ uint64_t formula_bits(const Formula *formula, const Environment *environment)
 
 bool formula_mentions(const Formula *formula, const Named *named)
 {
-    return formula && (formula->named == named || formula_mentions(formula->a, named) || formula_mentions(formula->b, named));
+    return formula && (formula->named == named || formula_mentions(formula->a, named) ||
+                       formula_mentions(formula->b, named));
 }

@@ -10,10 +10,10 @@ typedef enum {
     FORMULA_SAME,
     FORMULA_TRUE,
     FORMULA_FACT,
-    FORMULA_LAST,     /* the boot is over */
-    FORMULA_FLAG,     /* subject.FLAG */
-    FORMULA_ALIASED,  /* subject.aliased */
-    FORMULA_EMPTY,    /* subject.empty */
+    FORMULA_LAST,    /* the boot is over */
+    FORMULA_FLAG,    /* subject.FLAG */
+    FORMULA_ALIASED, /* subject.aliased */
+    FORMULA_EMPTY,   /* subject.empty */
     FORMULA_DERIVED,
     FORMULA_IN_PLACE,
     FORMULA_PRIVATE,

@@ -3,9 +3,15 @@
 
 ParserOptions parser_options(const Model *model, const CheckOptions *options)
 {
-    return (ParserOptions){.worker = options->worker, .jobs = options->jobs, .target = model->target,
-                           .overlay = model->overlay, .prelude = model->prelude, .harmless = model->harmless_macros,
-                           .kinds = model->kinds, .marked = model->alias_macros, .flag_kinds = model->flag_kinds};
+    return (ParserOptions){.worker = options->worker,
+                           .jobs = options->jobs,
+                           .target = model->target,
+                           .overlay = model->overlay,
+                           .prelude = model->prelude,
+                           .harmless = model->harmless_macros,
+                           .kinds = model->kinds,
+                           .marked = model->alias_macros,
+                           .flag_kinds = model->flag_kinds};
 }
 
 static const char *image_of(const Analysis *analysis, const Command *command)
@@ -13,7 +19,8 @@ static const char *image_of(const Analysis *analysis, const Command *command)
     /* Its own folder is on the search path also when it compiles a file from elsewhere. */
     const char *source = build_relative(analysis->build, command->source);
     const GPtrArray *folders = command->include_dirs;
-    const char *folder = folders->len ? build_relative(analysis->build, folders->pdata[folders->len - 1]) : "";
+    const char *folder =
+        folders->len ? build_relative(analysis->build, folders->pdata[folders->len - 1]) : "";
     EACH (const char, image, analysis->model->images)
         if (g_str_has_prefix(source, image) || g_str_has_prefix(folder, image))
             return image;
@@ -22,7 +29,8 @@ static const char *image_of(const Analysis *analysis, const Command *command)
 
 Unit *take_in(Analysis *analysis, const Parsed *parsed)
 {
-    Unit *unit = program_add(analysis->program, parsed->ir, g_hash_table_lookup(analysis->units, parsed->prelude),
+    Unit *unit = program_add(analysis->program, parsed->ir,
+                             g_hash_table_lookup(analysis->units, parsed->prelude),
                              image_of(analysis, parsed->command));
     g_hash_table_insert(analysis->units, (void *)parsed, unit);
     return unit;
@@ -50,12 +58,14 @@ static void record_gaps(const Analysis *analysis, const Entity *entity)
 {
     const Program *program = analysis->program;
     if (entity->body->flags & IR_BROKEN && entity->class == ENTITY_FUNCTION)
-        add_note(analysis->results->failures, program_where(program, entity, entity->body->position),
+        add_note(analysis->results->failures,
+                 program_where(program, entity, entity->body->position),
                  intern_printf("%s() was not analysed", entity->name));
     for (uint32_t i = 0; i < entity->body->instr_count; i++) {
         const IrInstr *instr = &entity_code(entity)[i];
         if (instr->op == IR_UNKNOWN && instr->flags & IR_UNSUPPORTED)
-            add_note(analysis->results->unsupported, program_where(program, entity, instr->position),
+            add_note(analysis->results->unsupported,
+                     program_where(program, entity, instr->position),
                      entity_string(entity, instr->name));
     }
 }

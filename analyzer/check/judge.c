@@ -33,7 +33,8 @@ static void note_entry_read(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
 static BDD assume_entries(const Scene *scene, BDD cases)
 {
     Entries found = {0};
-    term_visit_sources(scene->store->value.term, ~scene->analysis->program->environment.frame_mask, note_entry_read, &found);
+    term_visit_sources(scene->store->value.term, ~scene->analysis->program->environment.frame_mask,
+                       note_entry_read, &found);
     for (unsigned i = 0; i < found.count && cases != bddfalse; i++) {
         Scene of_entry = *scene;
         of_entry.entry = found.entries[i];
@@ -47,7 +48,7 @@ static BDD assume_entries(const Scene *scene, BDD cases)
 BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)
 {
     if (cases != bddfalse)
- cases = bdd_and(cases, bit_of(term_and(scene->analysis->machines, scene->phase->when), 0));
+        cases = bdd_and(cases, bit_of(term_and(scene->analysis->machines, scene->phase->when), 0));
     if (scene->store && cases != bddfalse)
         cases = assume_entries(scene, cases);
     return guard_restrict(&scene->run->arena, cases, guard);
@@ -63,7 +64,8 @@ static void ignore(G_GNUC_UNUSED Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC
  */
 BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits)
 {
-    uint32_t epoch = scene->store ? term_visit_sources(scene->store->value.term, bits, ignore, NULL) : 0;
+    uint32_t epoch =
+        scene->store ? term_visit_sources(scene->store->value.term, bits, ignore, NULL) : 0;
     const GArray *support = bits_support(function);
     BDD unsure = bddtrue;
     for (unsigned i = support->len; i-- > 0;) {
@@ -86,9 +88,11 @@ static const char *describe_origin(const Program *program, const Origin *origin)
     if (origin->owner->unit->is_model)
         return origin->what;
     if (!origin->entity)
-        return intern_printf("%s in %s() (%s:%u)", origin->what, where.function, where.file, where.line);
+        return intern_printf("%s in %s() (%s:%u)", origin->what, where.function, where.file,
+                             where.line);
     return intern_printf("%s, %s%s (%s:%u)", origin->what, origin->entity->name,
-                         origin->entity->class == ENTITY_FUNCTION ? "()" : "", where.file, where.line);
+                         origin->entity->class == ENTITY_FUNCTION ? "()" : "", where.file,
+                         where.line);
 }
 
 static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
@@ -106,7 +110,8 @@ static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
         judgment->doubt = describe_origin(scene->analysis->program, origin);
     for (unsigned i = 0; i < judgment->want_count; i++)
         wanted = judgment->wants[i] == wanted ? NULL : wanted;
-    if (wanted && !wanted->traced && !g_hash_table_contains(scene->analysis->given_up, wanted) && judgment->want_count < MAX_WANTS)
+    if (wanted && !wanted->traced && !g_hash_table_contains(scene->analysis->given_up, wanted) &&
+        judgment->want_count < MAX_WANTS)
         judgment->wants[judgment->want_count++] = wanted;
 }
 

@@ -11,7 +11,8 @@ static bool is_accessor(const Program *program, const Entity *function)
     bool knows_entries = function->may_store;
     for (uint32_t i = 0; i < function->body->slot_count; i++) {
         const IrSlot *slot = &entity_slots(function)[i];
-        if (i < function->body->parameter_count && value_role(program, slot->kind, slot->flags) == ROLE_ENTRY)
+        if (i < function->body->parameter_count &&
+            value_role(program, slot->kind, slot->flags) == ROLE_ENTRY)
             return true;
         knows_entries |= is_flag_role(program->environment.roles[slot->kind]);
     }
@@ -31,8 +32,10 @@ static bool is_within(const Scene *scene, const NameSet *context)
     for (const Frame *frame = scene->frame; frame; frame = frame->caller) {
         const Entity *function = frame->function;
         if (pattern_occurs(context->pattern, function->name) ||
-            (context->files->len && (pattern_occurs(context->file_pattern, function->image) ||
-                                     pattern_occurs(context->file_pattern, where_of(scene->analysis->program, (Point){frame, NULL}).file))))
+            (context->files->len &&
+             (pattern_occurs(context->file_pattern, function->image) ||
+              pattern_occurs(context->file_pattern,
+                             where_of(scene->analysis->program, (Point){frame, NULL}).file))))
             return true;
     }
     return false;
@@ -42,16 +45,20 @@ static bool is_within(const Scene *scene, const NameSet *context)
 static bool is_private(const Scene *scene)
 {
     const Program *program = scene->analysis->program;
-    const Entity *read_from = scene->entry ? origin_of(scene->entry)->entity : NULL, *field = scene->store->field;
+    const Entity *read_from = scene->entry ? origin_of(scene->entry)->entity : NULL,
+                 *field = scene->store->field;
     if ((field && field->traits & TRAIT_SLOT) || (read_from && read_from->traits & TRAIT_SLOT))
         return true;
     for (const Frame *frame = scene->frame; frame; frame = frame->caller) {
         const IrSlot *slots = entity_slots(frame->function);
-        for (uint32_t i = 0; i < MIN(frame->function->body->parameter_count, frame->argument_count); i++) {
-            if (target_role(program, slots[i].kind, slots[i].flags) != ROLE_SPACE || term_is(frame->arguments[i].term, 0))
+        for (uint32_t i = 0; i < MIN(frame->function->body->parameter_count, frame->argument_count);
+             i++) {
+            if (target_role(program, slots[i].kind, slots[i].flags) != ROLE_SPACE ||
+                term_is(frame->arguments[i].term, 0))
                 continue;
             const Entity *space = addressed_entity(frame->arguments[i].term);
-            return !space || !g_ptr_array_find(scene->analysis->model->kernel_spaces, space->name, NULL);
+            return !space ||
+                   !g_ptr_array_find(scene->analysis->model->kernel_spaces, space->name, NULL);
         }
     }
     return false;
@@ -76,10 +83,14 @@ Point area_point(const Scene *scene, Point site)
 
 const Ancestry *store_ancestry(const Scene *scene)
 {
-    const Ancestry *ancestry = value_ancestry(scene->store->value, ~scene->analysis->program->environment.frame_mask);
+    const Ancestry *ancestry =
+        value_ancestry(scene->store->value, ~scene->analysis->program->environment.frame_mask);
     /* Flags from a slot are a protection for a new entry, not an entry that is being changed. */
     const Origin *origin = ancestry ? origin_of(ancestry->entry) : NULL;
-    return origin && origin->entity && origin->entity->traits & TRAIT_SLOT && origin->entity != scene->store->field ? NULL : ancestry;
+    return origin && origin->entity && origin->entity->traits & TRAIT_SLOT &&
+                   origin->entity != scene->store->field
+               ? NULL
+               : ancestry;
 }
 
 Value subject_value(const Formula *flag, const Scene *scene)
@@ -93,7 +104,9 @@ Value subject_value(const Formula *flag, const Scene *scene)
         return *(const Value *)g_hash_table_lookup(scene->phase->state, flag->state->entity);
     default: {
         const Ancestry *old = store_ancestry(scene);
-        return value_plain(old ? term_choose(old->exists, old->entry, term_constant(0, old->entry->width)) : term_constant(0, 64));
+        return value_plain(
+            old ? term_choose(old->exists, old->entry, term_constant(0, old->entry->width))
+                : term_constant(0, 64));
     }
     }
 }
@@ -143,10 +156,14 @@ static Term *store_term(const Formula *formula, const Scene *scene)
     case FORMULA_LEVEL:
         return term_truth(is_level(scene, formula->named->name));
     case FORMULA_ORS:
-        return formula->named->missing ? term_truth(false) : value_ors(store->value, ((const StateVariable *)formula->named)->entity);
+        return formula->named->missing
+                   ? term_truth(false)
+                   : value_ors(store->value, ((const StateVariable *)formula->named)->entity);
     default:
-        return formula->named->missing ? term_truth(false)
-                                       : value_erases_alias(environment, store->value, ((const StateVariable *)formula->named)->entity);
+        return formula->named->missing
+                   ? term_truth(false)
+                   : value_erases_alias(environment, store->value,
+                                        ((const StateVariable *)formula->named)->entity);
     }
 }
 
@@ -175,7 +192,8 @@ Term *formula_term(const Formula *formula, const Scene *scene)
     case FORMULA_CONTEXT:
         return term_truth(is_within(scene, (const NameSet *)formula->named));
     case FORMULA_CALL:
-        return term_truth(pattern_occurs(((const NameSet *)formula->named)->pattern, scene->call->callee->name));
+        return term_truth(
+            pattern_occurs(((const NameSet *)formula->named)->pattern, scene->call->callee->name));
     case FORMULA_REACHES:
         return term_truth(reaches(scene->call, (const NameSet *)formula->named));
     default:

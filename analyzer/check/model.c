@@ -27,7 +27,8 @@ static const Schema *choose_schema(const char *key, const char *value, void **re
 {
     Loading *loading = data;
     if (g_str_equal(key, "rule")) {
-        g_ptr_array_add(loading->model->rules, *record = schema_new_record(&loading->model->shelf, &RULE_SCHEMA));
+        g_ptr_array_add(loading->model->rules,
+                        *record = schema_new_record(&loading->model->shelf, &RULE_SCHEMA));
         return &RULE_SCHEMA;
     }
     if (!g_str_equal(key, "model"))
@@ -90,19 +91,23 @@ static bool compile_sets(GPtrArray *sets, GError **error)
     }
     EACH (NameSet, set, sets)
         if (!compile_names(set->names, "^", "$", set->named.at, &set->pattern, error) ||
-            (set->files && !compile_names(set->files, "^", "$", set->named.at, &set->file_pattern, error)))
+            (set->files &&
+             !compile_names(set->files, "^", "$", set->named.at, &set->file_pattern, error)))
             return false;
     return true;
 }
 
-static bool pick(const char *word, const char *const *choices, const char *key, Written at, unsigned *index, GError **error)
+static bool pick(const char *word, const char *const *choices, const char *key, Written at,
+                 unsigned *index, GError **error)
 {
-    return choose_word(word, choices, intern_printf("%s:%u: '%s'", at.file, at.line, key), index, error);
+    return choose_word(word, choices, intern_printf("%s:%u: '%s'", at.file, at.line, key), index,
+                       error);
 }
 
 static bool list_kinds(Model *model, GError **error)
 {
-    static const char *const ROLES[] = {"entry", "raw-entry", "protection", "address", "space", NULL};
+    static const char *const ROLES[] = {"entry",   "raw-entry", "protection",
+                                        "address", "space",     NULL};
     EACH (TypeGroup, group, model->types) {
         unsigned role = 0;
         if (!pick(group->role_name, ROLES, "role", group->named.at, &role, error))
@@ -124,7 +129,8 @@ static bool list_kinds(Model *model, GError **error)
 static bool parse_all(Model *model, const GPtrArray *definitions, unsigned sees, GError **error)
 {
     EACH (Definition, definition, definitions)
-        if (!(definition->formula = formula_parse(model, definition->text, sees, definition->named.at, error)))
+        if (!(definition->formula =
+                  formula_parse(model, definition->text, sees, definition->named.at, error)))
             return false;
     return true;
 }
@@ -132,13 +138,16 @@ static bool parse_all(Model *model, const GPtrArray *definitions, unsigned sees,
 static bool resolve_explained(Model *model, Check *check, unsigned sees, GError **error)
 {
     if (check->explain_texts->len >= G_N_ELEMENTS(check->explained))
-        return fail_at(error, check->at, "'explain' takes at most %zu flags", G_N_ELEMENTS(check->explained) - 1);
+        return fail_at(error, check->at, "'explain' takes at most %zu flags",
+                       G_N_ELEMENTS(check->explained) - 1);
     for (unsigned i = 0; i < check->explain_texts->len; i++) {
-        const Formula *flag = check->explained[i] = formula_parse(model, check->explain_texts->pdata[i], sees, check->at, error);
+        const Formula *flag = check->explained[i] =
+            formula_parse(model, check->explain_texts->pdata[i], sees, check->at, error);
         if (!flag)
             return false;
         if (flag->kind != FORMULA_FLAG || flag->subject == SUBJECT_OLD)
-            return fail_at(error, check->at, "'explain' takes flags of the new entry or of a state variable");
+            return fail_at(error, check->at,
+                           "'explain' takes flags of the new entry or of a state variable");
     }
     return true;
 }
@@ -147,13 +156,15 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
 {
     static const char *const OCCASIONS[] = {"store", "early-store", "boot", "call", "return", NULL};
     static const char *const BLAMES[] = {"origin", "operation", "store", "context", NULL};
-    static const unsigned SEES[] = {SEES_STATE | SEES_STORE | SEES_CODE, SEES_STATE | SEES_STORE | SEES_CODE,
-                                    SEES_STATE, SEES_STATE | SEES_CALL | SEES_CODE, SEES_STATE};
+    static const unsigned SEES[] = {SEES_STATE | SEES_STORE | SEES_CODE,
+                                    SEES_STATE | SEES_STORE | SEES_CODE, SEES_STATE,
+                                    SEES_STATE | SEES_CALL | SEES_CODE, SEES_STATE};
     unsigned on = ON_STORE, severity = 0, blame = 0;
     if ((check->on_name && !pick(check->on_name, OCCASIONS, "at", check->at, &on, error)) ||
         (check->blame && !pick(check->blame, BLAMES, "blame", check->at, &blame, error)) ||
         !pick(rule->severity_name, SEVERITY_NAMES, "severity", rule->at, &severity, error) ||
-        (check->severity_name && !pick(check->severity_name, SEVERITY_NAMES, "severity", check->at, &severity, error)))
+        (check->severity_name &&
+         !pick(check->severity_name, SEVERITY_NAMES, "severity", check->at, &severity, error)))
         return false;
     check->rule = rule;
     check->on = (Occasion)on;
@@ -161,12 +172,15 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
     check->blames = (Blame)blame;
     check->fix = check->fix ? check->fix : rule->fix;
     if (check->filter_name && !(check->filter = model_find(model->states, check->filter_name)))
-        return fail_at(error, check->at, "the model has no state variable '%s'", check->filter_name);
-    if ((on == ON_RETURN) != (check->within && check->needs_text) || !check->within != !check->needs_text)
+        return fail_at(error, check->at, "the model has no state variable '%s'",
+                       check->filter_name);
+    if ((on == ON_RETURN) != (check->within && check->needs_text) ||
+        !check->within != !check->needs_text)
         return fail_at(error, check->at, "'at: return', 'within' and 'needs' go together");
     if (check->within && !(check->context = model_find(model->operations, check->within)))
         return fail_at(error, check->at, "the model has no operation '%s'", check->within);
-    if (check->needs_text && !(check->needs = formula_parse(model, check->needs_text, SEES[ON_CALL], check->at, error)))
+    if (check->needs_text &&
+        !(check->needs = formula_parse(model, check->needs_text, SEES[ON_CALL], check->at, error)))
         return false;
     check->when = formula_parse(model, check->when_text, SEES[on], check->at, error);
     return check->when && resolve_explained(model, check, SEES[on], error);
@@ -182,7 +196,8 @@ static bool resolve_rules(Model *model, GError **error)
     EACH (const Rule, rule, model->rules) {
         const Rule *first = model_rule(model, rule->id);
         if (first != rule)
-            return fail_at(error, rule->at, "the rule '%s' is already defined in %s", rule->id, first->at.file);
+            return fail_at(error, rule->at, "the rule '%s' is already defined in %s", rule->id,
+                           first->at.file);
         EACH (Check, check, rule->checks)
             if (!resolve_check(model, rule, check, error))
                 return false;
@@ -193,18 +208,24 @@ static bool resolve_rules(Model *model, GError **error)
 static bool resolve_model(Model *model, GError **error)
 {
     if (!model->kbuild_arch || !model->target || !model->frame_mask)
-        return fail_at(error, model->at, "the model needs 'kbuild_arch', 'target' and 'frame_mask'");
+        return fail_at(error, model->at,
+                       "the model needs 'kbuild_arch', 'target' and 'frame_mask'");
     const char *const flags[] = {model->present_flag, model->alias_flag};
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (flags[i] && !model_find(model->flags, flags[i]))
             return fail_at(error, model->at, "the model has no flag '%s'", flags[i]);
     return list_kinds(model, error) &&
-           compile_names(model->vocabulary, "\\b", "\\b", model->at, &model->vocabulary_pattern, error) &&
-           compile_names(model->filtered_macros, "^", "$", model->at, &model->filtered_pattern, error) &&
+           compile_names(model->vocabulary, "\\b", "\\b", model->at, &model->vocabulary_pattern,
+                         error) &&
+           compile_names(model->filtered_macros, "^", "$", model->at, &model->filtered_pattern,
+                         error) &&
            compile_sets(model->contexts, error) && compile_sets(model->operations, error) &&
-           compile_sets(model->landmarks, error) && parse_all(model, model->definitions, UINT_MAX, error) &&
-           parse_all(model, model->machines, 0, error) && parse_all(model, model->boot_entries, 0, error) &&
-           parse_all(model, model->entries, SEES_ENTRY | SEES_STORE | SEES_CODE, error) && resolve_rules(model, error);
+           compile_sets(model->landmarks, error) &&
+           parse_all(model, model->definitions, UINT_MAX, error) &&
+           parse_all(model, model->machines, 0, error) &&
+           parse_all(model, model->boot_entries, 0, error) &&
+           parse_all(model, model->entries, SEES_ENTRY | SEES_STORE | SEES_CODE, error) &&
+           resolve_rules(model, error);
 }
 
 Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
@@ -221,7 +242,8 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
         if (!read_folder(&loading, folder, error))
             return NULL;
     if (!model->arch) {
-        g_autofree char *known = others->len ? g_strjoinv(", ", (char **)others->pdata) : g_strdup("none");
+        g_autofree char *known =
+            others->len ? g_strjoinv(", ", (char **)others->pdata) : g_strdup("none");
         fail(error, "there is no model for the architecture '%s'; the models are: %s", arch, known);
         return NULL;
     }

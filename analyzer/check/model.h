@@ -1,4 +1,5 @@
-/* An architecture's model and the rules that go with it, as read from YAML. docs/rules.md is the reference. */
+/* An architecture's model and the rules that go with it, as read from YAML. docs/rules.md is the
+ * reference. */
 #pragma once
 
 #include "base/pattern.h"
@@ -48,7 +49,8 @@ typedef struct {
     const char *code;
 } Leaf;
 
-/* Names that stand for one thing: the functions of a context or an operation, or a landmark's symbols. */
+/* Names that stand for one thing: the functions of a context or an operation, or a landmark's
+ * symbols. */
 typedef struct {
     Named named;
     GPtrArray *names, *files;
@@ -66,8 +68,10 @@ typedef struct {
     Written at;
     const char *arch, *kbuild_arch, *target, *overlay;
     const char *frame_mask, *present_flag, *alias_flag, *alias_value;
-    GPtrArray *images, *extra_targets, *vocabulary, *prelude, *includes, *harmless_macros, *alias_macros;
-    GPtrArray *machine_variables, *kernel_spaces, *slots, *filtered_macros, *boot_ends, *boot_sections;
+    GPtrArray *images, *extra_targets, *vocabulary, *prelude, *includes, *harmless_macros,
+        *alias_macros;
+    GPtrArray *machine_variables, *kernel_spaces, *slots, *filtered_macros, *boot_ends,
+        *boot_sections;
     GPtrArray *types, *flags, *facts, *states, *leaves, *contexts, *operations, *landmarks;
     GPtrArray *definitions, *machines, *entries, *boot_entries;
 
@@ -87,7 +91,8 @@ typedef struct Rule Rule;
 
 typedef struct {
     Written at;
-    const char *on_name, *when_text, *needs_text, *within, *message, *fix, *severity_name, *blame, *filter_name;
+    const char *on_name, *when_text, *needs_text, *within, *message, *fix, *severity_name, *blame,
+        *filter_name;
     GPtrArray *explain_texts;
 
     const Rule *rule;

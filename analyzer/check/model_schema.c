@@ -5,52 +5,79 @@
 
 #define TEXT(Type, key, member) {key, VALUE_TEXT, offsetof(Type, member), false, NULL}
 #define NEEDED(Type, key, member) {key, VALUE_TEXT, offsetof(Type, member), true, NULL}
-#define TEXTS(Type, key, member, required) {key, VALUE_TEXTS, offsetof(Type, member), required, NULL}
-#define RECORDS(Type, key, member, schema) {key, VALUE_RECORDS, offsetof(Type, member), false, &(schema)}
-#define SCHEMA(what, Type, ...) {what, sizeof(Type), (const SchemaKey[]){__VA_ARGS__, {0}}}
+#define TEXTS(Type, key, member, required)                                                         \
+    {key, VALUE_TEXTS, offsetof(Type, member), required, NULL}
+#define RECORDS(Type, key, member, schema)                                                         \
+    {key, VALUE_RECORDS, offsetof(Type, member), false, &(schema)}
+#define SCHEMA(what, Type, ...)                                                                    \
+    {                                                                                              \
+        what, sizeof(Type), (const SchemaKey[])                                                    \
+        {                                                                                          \
+            __VA_ARGS__, {0}                                                                       \
+        }                                                                                          \
+    }
 
 #define NAME NEEDED(Named, "name", name)
 #define REASON NEEDED(Named, "reason", reason)
 
-static const Schema TYPES = SCHEMA("a group of types", TypeGroup, NEEDED(TypeGroup, "role", role_name),
-                                   TEXT(Named, "level", name), TEXTS(TypeGroup, "names", names, true));
-static const Schema FLAG = SCHEMA("a flag", Flag, NAME, NEEDED(Flag, "macro", macro), TEXT(Flag, "letter", letter),
-                                  {"typical", VALUE_BOOLEAN, offsetof(Flag, typical), false, NULL});
-static const Schema FACT = SCHEMA("a fact", Fact, NAME, TEXTS(Fact, "test", tests, true), TEXT(Fact, "decided_in", decided_in));
-static const Schema STATE = SCHEMA("a state variable", StateVariable, NAME, NEEDED(StateVariable, "variable", variable));
-static const Schema LEAF = SCHEMA("a leaf", Leaf, TEXTS(Leaf, "names", names, true), NEEDED(Leaf, "code", code), REASON);
-static const Schema CONTEXT = SCHEMA("a context", NameSet, NAME, TEXTS(NameSet, "functions", names, false),
-                                     TEXTS(NameSet, "files", files, false), TEXT(NameSet, "area", area), REASON);
-static const Schema OPERATION = SCHEMA("an operation", NameSet, NAME, TEXTS(NameSet, "functions", names, true), REASON);
-static const Schema LANDMARK = SCHEMA("a landmark", NameSet, NAME, TEXTS(NameSet, "symbols", names, true), REASON);
-static const Schema DEFINITION = SCHEMA("a definition", Definition, NAME, NEEDED(Definition, "is", text));
-static const Schema ASSUMPTION = SCHEMA("an assumption", Definition, NEEDED(Definition, "assume", text), REASON);
-static const Schema BOOT_ENTRY = SCHEMA("a boot entry", Definition, NEEDED(Named, "function", name), NEEDED(Definition, "when", text));
+static const Schema TYPES =
+    SCHEMA("a group of types", TypeGroup, NEEDED(TypeGroup, "role", role_name),
+           TEXT(Named, "level", name), TEXTS(TypeGroup, "names", names, true));
+static const Schema FLAG =
+    SCHEMA("a flag", Flag, NAME, NEEDED(Flag, "macro", macro), TEXT(Flag, "letter", letter),
+           {"typical", VALUE_BOOLEAN, offsetof(Flag, typical), false, NULL});
+static const Schema FACT = SCHEMA("a fact", Fact, NAME, TEXTS(Fact, "test", tests, true),
+                                  TEXT(Fact, "decided_in", decided_in));
+static const Schema STATE =
+    SCHEMA("a state variable", StateVariable, NAME, NEEDED(StateVariable, "variable", variable));
+static const Schema LEAF =
+    SCHEMA("a leaf", Leaf, TEXTS(Leaf, "names", names, true), NEEDED(Leaf, "code", code), REASON);
+static const Schema CONTEXT =
+    SCHEMA("a context", NameSet, NAME, TEXTS(NameSet, "functions", names, false),
+           TEXTS(NameSet, "files", files, false), TEXT(NameSet, "area", area), REASON);
+static const Schema OPERATION =
+    SCHEMA("an operation", NameSet, NAME, TEXTS(NameSet, "functions", names, true), REASON);
+static const Schema LANDMARK =
+    SCHEMA("a landmark", NameSet, NAME, TEXTS(NameSet, "symbols", names, true), REASON);
+static const Schema DEFINITION =
+    SCHEMA("a definition", Definition, NAME, NEEDED(Definition, "is", text));
+static const Schema ASSUMPTION =
+    SCHEMA("an assumption", Definition, NEEDED(Definition, "assume", text), REASON);
+static const Schema BOOT_ENTRY = SCHEMA("a boot entry", Definition, NEEDED(Named, "function", name),
+                                        NEEDED(Definition, "when", text));
 
 const Schema MODEL_SCHEMA = SCHEMA(
-    "a model", Model, NEEDED(Model, "model", arch), TEXT(Model, "kbuild_arch", kbuild_arch), TEXT(Model, "target", target),
-    TEXTS(Model, "extra_targets", extra_targets, false), TEXTS(Model, "images", images, false),
-    TEXTS(Model, "vocabulary", vocabulary, false), TEXTS(Model, "prelude", prelude, false),
-    TEXTS(Model, "harmless_macros", harmless_macros, false), TEXTS(Model, "includes", includes, false),
-    RECORDS(Model, "types", types, TYPES), RECORDS(Model, "flags", flags, FLAG), TEXT(Model, "frame_mask", frame_mask),
+    "a model", Model, NEEDED(Model, "model", arch), TEXT(Model, "kbuild_arch", kbuild_arch),
+    TEXT(Model, "target", target), TEXTS(Model, "extra_targets", extra_targets, false),
+    TEXTS(Model, "images", images, false), TEXTS(Model, "vocabulary", vocabulary, false),
+    TEXTS(Model, "prelude", prelude, false),
+    TEXTS(Model, "harmless_macros", harmless_macros, false),
+    TEXTS(Model, "includes", includes, false), RECORDS(Model, "types", types, TYPES),
+    RECORDS(Model, "flags", flags, FLAG), TEXT(Model, "frame_mask", frame_mask),
     TEXT(Model, "present_flag", present_flag), TEXT(Model, "alias_flag", alias_flag),
     TEXTS(Model, "alias_macros", alias_macros, false), TEXT(Model, "alias_value", alias_value),
-    TEXTS(Model, "machine_variables", machine_variables, false), RECORDS(Model, "facts", facts, FACT),
-    RECORDS(Model, "machines", machines, ASSUMPTION), RECORDS(Model, "state", states, STATE),
-    TEXTS(Model, "filtered_macros", filtered_macros, false), RECORDS(Model, "boot_entries", boot_entries, BOOT_ENTRY),
-    TEXTS(Model, "boot_ends", boot_ends, false), TEXTS(Model, "boot_sections", boot_sections, false),
+    TEXTS(Model, "machine_variables", machine_variables, false),
+    RECORDS(Model, "facts", facts, FACT), RECORDS(Model, "machines", machines, ASSUMPTION),
+    RECORDS(Model, "state", states, STATE), TEXTS(Model, "filtered_macros", filtered_macros, false),
+    RECORDS(Model, "boot_entries", boot_entries, BOOT_ENTRY),
+    TEXTS(Model, "boot_ends", boot_ends, false),
+    TEXTS(Model, "boot_sections", boot_sections, false),
     TEXTS(Model, "kernel_spaces", kernel_spaces, false), TEXTS(Model, "slots", slots, false),
     RECORDS(Model, "entries", entries, ASSUMPTION), RECORDS(Model, "leaves", leaves, LEAF),
-    RECORDS(Model, "contexts", contexts, CONTEXT), RECORDS(Model, "operations", operations, OPERATION),
-    RECORDS(Model, "landmarks", landmarks, LANDMARK), RECORDS(Model, "definitions", definitions, DEFINITION));
+    RECORDS(Model, "contexts", contexts, CONTEXT),
+    RECORDS(Model, "operations", operations, OPERATION),
+    RECORDS(Model, "landmarks", landmarks, LANDMARK),
+    RECORDS(Model, "definitions", definitions, DEFINITION));
 
-static const Schema CHECK = SCHEMA(
-    "a check", Check, TEXT(Check, "at", on_name), TEXT(Check, "within", within), NEEDED(Check, "when", when_text),
-    TEXT(Check, "needs", needs_text), NEEDED(Check, "message", message), TEXT(Check, "fix", fix),
-    TEXT(Check, "severity", severity_name), TEXTS(Check, "explain", explain_texts, false), TEXT(Check, "blame", blame),
-    TEXT(Check, "filter", filter_name));
+static const Schema CHECK =
+    SCHEMA("a check", Check, TEXT(Check, "at", on_name), TEXT(Check, "within", within),
+           NEEDED(Check, "when", when_text), TEXT(Check, "needs", needs_text),
+           NEEDED(Check, "message", message), TEXT(Check, "fix", fix),
+           TEXT(Check, "severity", severity_name), TEXTS(Check, "explain", explain_texts, false),
+           TEXT(Check, "blame", blame), TEXT(Check, "filter", filter_name));
 
 const Schema RULE_SCHEMA = SCHEMA(
-    "a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false), NEEDED(Rule, "severity", severity_name),
-    NEEDED(Rule, "summary", summary), TEXT(Rule, "description", description), TEXT(Rule, "wrong", wrong),
-    TEXT(Rule, "right", right), NEEDED(Rule, "fix", fix), {"checks", VALUE_RECORDS, offsetof(Rule, checks), true, &CHECK});
+    "a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false),
+    NEEDED(Rule, "severity", severity_name), NEEDED(Rule, "summary", summary),
+    TEXT(Rule, "description", description), TEXT(Rule, "wrong", wrong), TEXT(Rule, "right", right),
+    NEEDED(Rule, "fix", fix), {"checks", VALUE_RECORDS, offsetof(Rule, checks), true, &CHECK});

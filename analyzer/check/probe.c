@@ -26,7 +26,8 @@ static char *write_probes(const Model *model)
 {
     GString *text = g_string_new(NULL);
     EACH (const char, header, model->includes)
-        g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header, header);
+        g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
+                               header);
     write_probe(text, as_function(model->frame_mask));
     if (model->alias_value)
         write_probe(text, as_function(model->alias_value));
@@ -46,7 +47,8 @@ static Entity *find_probe(const Analysis *analysis, const char *code)
     return probe && probe->body && !(probe->body->flags & IR_BROKEN) ? probe : NULL;
 }
 
-static bool enter_all(G_GNUC_UNUSED Run *run, G_GNUC_UNUSED const Call *call, G_GNUC_UNUSED void *data)
+static bool enter_all(G_GNUC_UNUSED Run *run, G_GNUC_UNUSED const Call *call,
+                      G_GNUC_UNUSED void *data)
 {
     return true;
 }
@@ -77,9 +79,10 @@ static bool compile_probes(Analysis *analysis, GError **error)
             return fail(error, "cannot parse the kernel's headers: %s", parsed->failure);
         const IrProblem *problem = parsed->ir->problems;
         if (parsed->is_prelude && parsed->ir->problems_count)
-            return fail(error, "the kernel's headers do not parse: %s:%u: %s",
-                        build_relative(analysis->build, ir_string(parsed->ir, problem->position.file)),
-                        problem->position.line, ir_string(parsed->ir, problem->message));
+            return fail(
+                error, "the kernel's headers do not parse: %s:%u: %s",
+                build_relative(analysis->build, ir_string(parsed->ir, problem->position.file)),
+                problem->position.line, ir_string(parsed->ir, problem->message));
         take_in(analysis, parsed)->is_model = !parsed->is_prelude;
     }
     EACH (const Leaf, leaf, analysis->model->leaves) {
@@ -95,7 +98,8 @@ static bool find_flag(const Model *model, const char *name, uint64_t *mask, GErr
 {
     const Flag *flag = name ? model_find(model->flags, name) : NULL;
     if (flag && flag->named.missing)
-        return fail(error, "the tree does not define %s, which the %s model needs", flag->macro, model->arch);
+        return fail(error, "the tree does not define %s, which the %s model needs", flag->macro,
+                    model->arch);
     *mask = flag ? flag->mask : 0;
     return true;
 }
@@ -120,9 +124,10 @@ bool probe_tree(Analysis *analysis, GError **error)
         return false;
     evaluate_number(analysis, model->alias_value, &environment->alias_value);
     if (!evaluate_number(analysis, model->frame_mask, &environment->frame_mask))
-        return fail(error, "the tree gives no constant for %s, which the %s model needs", model->frame_mask, model->arch);
+        return fail(error, "the tree gives no constant for %s, which the %s model needs",
+                    model->frame_mask, model->arch);
     terms_set_frame(environment->frame_mask);
- EACH (Fact, fact, model->facts) {
+    EACH (Fact, fact, model->facts) {
         Term *value = NULL;
         for (unsigned i = 0; !value && i < fact->tests->len; i++)
             value = evaluate(analysis, fact->tests->pdata[i]);
@@ -131,7 +136,10 @@ bool probe_tree(Analysis *analysis, GError **error)
     }
     analysis->machines = term_truth(true);
     EACH (const Definition, assumption, model->machines)
-        analysis->machines = term_and(analysis->machines, formula_term(assumption->formula, &(Scene){.analysis = analysis}));
+        analysis->machines = term_and(
+            analysis->machines, formula_term(assumption->formula, &(Scene){.analysis = analysis}));
     bits_run(are_satisfiable, &analysis->machines);
-    return analysis->machines || fail(error, "no machine meets the assumptions of the %s model in this configuration", model->arch);
+    return analysis->machines ||
+           fail(error, "no machine meets the assumptions of the %s model in this configuration",
+                model->arch);
 }

@@ -67,7 +67,7 @@ Results *results_new(void)
                          .stores = g_ptr_array_new_with_free_func(store_free),
                          .stores_by_place = g_hash_table_new(hash_where, same_where),
                          .files = g_ptr_array_new(),
- .explanations = g_ptr_array_new_with_free_func(explanation_free),
+                         .explanations = g_ptr_array_new_with_free_func(explanation_free),
                          .failures = g_array_new(false, false, sizeof(Note)),
                          .limits = g_array_new(false, false, sizeof(Note)),
                          .unsupported = g_array_new(false, false, sizeof(Note))};
@@ -106,7 +106,8 @@ static bool reads_better(const Finding *a, const Finding *b)
 {
     int order = (int)a->trace->len - (int)b->trace->len;
     for (unsigned i = 0; !order && i < a->trace->len; i++)
-        order = where_compare(&g_array_index(a->trace, Note, i).where, &g_array_index(b->trace, Note, i).where);
+        order = where_compare(&g_array_index(a->trace, Note, i).where,
+                              &g_array_index(b->trace, Note, i).where);
     return order < 0;
 }
 
@@ -114,7 +115,8 @@ void results_add_finding(Results *results, Finding *finding)
 {
     for (unsigned i = 0; i < results->findings->len; i++) {
         Finding *known = results->findings->pdata[i];
-        bool one_family = known->in_macro && finding->in_macro && known->message == finding->message &&
+        bool one_family = known->in_macro && finding->in_macro &&
+                          known->message == finding->message &&
                           known->where.file == finding->where.file;
         int order = compare_causes(finding, known);
         if (order && !one_family)
@@ -134,7 +136,8 @@ void results_add_verdict(Results *results, Where where, RuleVerdict verdict)
     StoreResult *store = g_hash_table_lookup(results->stores_by_place, &where);
     if (!store) {
         store = g_new(StoreResult, 1);
-        *store = (StoreResult){where, VERDICT_PROVED, g_array_new(false, false, sizeof(RuleVerdict))};
+        *store =
+            (StoreResult){where, VERDICT_PROVED, g_array_new(false, false, sizeof(RuleVerdict))};
         g_ptr_array_add(results->stores, store);
         g_hash_table_insert(results->stores_by_place, &store->where, store);
     }

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const char *rule, *engine;
     Severity severity;
-    Where where; /* where the fix belongs */
+    Where where;   /* where the fix belongs */
     bool in_macro; /* it is one with all others of its rule that lie in macros of the same file */
     const char *message, *when, *fix;
     const char *area, *before, *after; /* each may be NULL */
@@ -44,7 +44,7 @@ typedef struct {
 /* What one flag of a stored value can be. */
 typedef struct {
     const char *flag, *value;
-    GArray *trace; /* Note: how it comes to be set, or else to be clear */
+    GArray *trace;    /* Note: how it comes to be set, or else to be clear */
     bool is_eventful; /* the trace says more than that the flag was never there */
 } FlagStory;
 
@@ -60,7 +60,7 @@ typedef struct {
     GPtrArray *findings; /* Finding */
     GPtrArray *stores;   /* StoreResult */
     GHashTable *stores_by_place;
-    GPtrArray *files;    /* the paths of those that were parsed */
+    GPtrArray *files; /* the paths of those that were parsed */
     unsigned files_in_build;
     GArray *failures;    /* Note: what should have been analysed and was not */
     GArray *limits;      /* Note: what lies outside the analysis, such as a rule that is off */

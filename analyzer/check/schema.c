@@ -31,7 +31,8 @@ void *schema_new_record(Shelf *shelf, const Schema *schema)
     char *record = arena_alloc(&shelf->arena, schema->size);
     for (const SchemaKey *key = schema->keys; key->name; key++)
         if (key->type == VALUE_TEXTS || key->type == VALUE_RECORDS)
-            g_ptr_array_add(shelf->lists, *(GPtrArray **)(record + key->offset) = g_ptr_array_new());
+            g_ptr_array_add(shelf->lists,
+                            *(GPtrArray **)(record + key->offset) = g_ptr_array_new());
     return record;
 }
 
@@ -48,9 +49,11 @@ static const char *text_of(const yaml_node_t *node)
     return g_intern_string(g_strchomp(text));
 }
 
-static bool read_record(Reader *reader, const yaml_node_t *node, const Schema *schema, char *record);
+static bool read_record(Reader *reader, const yaml_node_t *node, const Schema *schema,
+                        char *record);
 
-static bool read_item(Reader *reader, const yaml_node_t *node, const SchemaKey *key, GPtrArray *list)
+static bool read_item(Reader *reader, const yaml_node_t *node, const SchemaKey *key,
+                      GPtrArray *list)
 {
     if (key->type == VALUE_RECORDS) {
         g_ptr_array_add(list, schema_new_record(reader->shelf, key->records));
@@ -58,7 +61,8 @@ static bool read_item(Reader *reader, const yaml_node_t *node, const SchemaKey *
     }
     const char *text = text_of(node);
     if (!text || !*text)
-        return fail_at(reader->error, place_of(reader, node), "'%s' takes text or a list of texts", key->name);
+        return fail_at(reader->error, place_of(reader, node), "'%s' takes text or a list of texts",
+                       key->name);
     g_ptr_array_add(list, (void *)text);
     return true;
 }
@@ -70,7 +74,9 @@ static bool read_value(Reader *reader, const yaml_node_t *node, const SchemaKey 
     if (key->type == VALUE_TEXT) {
         *(const char **)target = text;
         if (node->tag && node->tag[0] == '!')
-            return fail_at(reader->error, at, "YAML takes the '!' that starts '%s' as a tag; put the text in quotes", key->name);
+            return fail_at(reader->error, at,
+                           "YAML takes the '!' that starts '%s' as a tag; put the text in quotes",
+                           key->name);
         return (text && *text) || fail_at(reader->error, at, "'%s' takes text", key->name);
     }
     if (key->type == VALUE_BOOLEAN) {
@@ -80,8 +86,10 @@ static bool read_value(Reader *reader, const yaml_node_t *node, const SchemaKey 
     }
     if (node->type != YAML_SEQUENCE_NODE)
         return read_item(reader, node, key, *(GPtrArray **)target);
-    for (const yaml_node_item_t *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++)
-        if (!read_item(reader, yaml_document_get_node(&reader->document, *item), key, *(GPtrArray **)target))
+    for (const yaml_node_item_t *item = node->data.sequence.items.start;
+         item < node->data.sequence.items.top; item++)
+        if (!read_item(reader, yaml_document_get_node(&reader->document, *item), key,
+                       *(GPtrArray **)target))
             return false;
     return true;
 }
@@ -91,8 +99,8 @@ static bool refuse_key(Reader *reader, const yaml_node_t *name, const Schema *sc
     g_autoptr(GString) known = g_string_new(NULL);
     for (const SchemaKey *key = schema->keys; key->name; key++)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "", key->name);
-    return fail_at(reader->error, place_of(reader, name), "%s has no key '%s'; it has %s", schema->what,
-                   text_of(name) ? text_of(name) : "", known->str);
+    return fail_at(reader->error, place_of(reader, name), "%s has no key '%s'; it has %s",
+                   schema->what, text_of(name) ? text_of(name) : "", known->str);
 }
 
 static bool read_record(Reader *reader, const yaml_node_t *node, const Schema *schema, char *record)
@@ -101,7 +109,8 @@ static bool read_record(Reader *reader, const yaml_node_t *node, const Schema *s
     if (node->type != YAML_MAPPING_NODE)
         return fail_at(reader->error, at, "expected %s: lines of 'key: value'", schema->what);
     uint64_t given = 0;
-    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start; pair < node->data.mapping.pairs.top; pair++) {
+    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+         pair < node->data.mapping.pairs.top; pair++) {
         const yaml_node_t *name = yaml_document_get_node(&reader->document, pair->key);
         const SchemaKey *key = schema->keys;
         while (key->name && g_strcmp0(key->name, text_of(name)) != 0)
@@ -111,7 +120,8 @@ static bool read_record(Reader *reader, const yaml_node_t *node, const Schema *s
         if (has_bit(given, (unsigned)(key - schema->keys)))
             return fail_at(reader->error, place_of(reader, name), "'%s' is given twice", key->name);
         given |= UINT64_C(1) << (key - schema->keys);
-        if (!read_value(reader, yaml_document_get_node(&reader->document, pair->value), key, record + key->offset))
+        if (!read_value(reader, yaml_document_get_node(&reader->document, pair->value), key,
+                        record + key->offset))
             return false;
     }
     for (const SchemaKey *key = schema->keys; key->name; key++)
@@ -120,7 +130,8 @@ static bool read_record(Reader *reader, const yaml_node_t *node, const Schema *s
     return true;
 }
 
-static bool read_document(Reader *reader, const yaml_node_t *root, SchemaChooser *choose, void *data)
+static bool read_document(Reader *reader, const yaml_node_t *root, SchemaChooser *choose,
+                          void *data)
 {
     const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
     for (; root->type == YAML_MAPPING_NODE && pair < root->data.mapping.pairs.top; pair++) {
@@ -131,7 +142,8 @@ static bool read_document(Reader *reader, const yaml_node_t *root, SchemaChooser
         if (schema)
             return !record || read_record(reader, root, schema, record);
     }
-    return fail_at(reader->error, place_of(reader, root), "expected a key 'rule: ID' or 'model: ARCH'");
+    return fail_at(reader->error, place_of(reader, root),
+                   "expected a key 'rule: ID' or 'model: ARCH'");
 }
 
 bool schema_read(Shelf *shelf, const char *path, SchemaChooser *choose, void *data, GError **error)
@@ -146,7 +158,8 @@ bool schema_read(Shelf *shelf, const char *path, SchemaChooser *choose, void *da
     bool done = true, more = true;
     while (done && more) {
         if (!yaml_parser_load(&parser, &reader.document)) {
-            done = fail_at(error, (Written){path, (unsigned)parser.problem_mark.line + 1}, "not valid YAML: %s", parser.problem);
+            done = fail_at(error, (Written){path, (unsigned)parser.problem_mark.line + 1},
+                           "not valid YAML: %s", parser.problem);
             break;
         }
         const yaml_node_t *root = yaml_document_get_root_node(&reader.document);

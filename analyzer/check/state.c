@@ -17,12 +17,14 @@ static void fill_plan(const Analysis *analysis, BootPlan *plan)
     g_array_set_size(plan->entries, 0);
     g_array_set_size(plan->gates, 0);
     EACH (const Definition, start, model->boot_entries) {
-        BootEntry entry = {find_function(analysis, start->named.name), formula_term(start->formula, &(Scene){.analysis = analysis})};
+        BootEntry entry = {find_function(analysis, start->named.name),
+                           formula_term(start->formula, &(Scene){.analysis = analysis})};
         if (entry.function && entry.function->body && !term_is(entry.when, 0))
             g_array_append_val(plan->entries, entry);
     }
     EACH (const Fact, fact, model->facts) {
-        BootGate gate = {fact->term, fact->decided_in ? find_function(analysis, fact->decided_in) : NULL};
+        BootGate gate = {fact->term,
+                         fact->decided_in ? find_function(analysis, fact->decided_in) : NULL};
         if (gate.decider)
             g_array_append_val(plan->gates, gate);
     }
@@ -61,7 +63,8 @@ void derive_state(Analysis *analysis)
         if (!state->named.missing)
             g_ptr_array_add(variables, state->entity);
     }
-    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(BootEntry)), gates = g_array_new(false, false, sizeof(BootGate));
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(BootEntry)),
+                      gates = g_array_new(false, false, sizeof(BootGate));
     BootPlan plan = {variables, entries, gates, model->boot_ends, model->boot_sections};
     if (variables->len) {
         load_boot_code(analysis, &plan);
@@ -77,8 +80,12 @@ void derive_state(Analysis *analysis)
             continue;
         state->named.missing = true;
         g_hash_table_add(analysis->given_up, state->entity);
-        add_note(analysis->results->failures, program_where(analysis->program, state->entity, state->entity->body->position),
-                 intern_printf("the boot code could not be followed from its entry to its end, so %s is unknown", state->variable));
+        add_note(
+            analysis->results->failures,
+            program_where(analysis->program, state->entity, state->entity->body->position),
+            intern_printf(
+                "the boot code could not be followed from its entry to its end, so %s is unknown",
+                state->variable));
     }
 }
 
@@ -91,10 +98,13 @@ void check_state(Analysis *analysis)
                 Scene scene = {analysis, scratch, .phase = analysis->phases->pdata[i]};
                 Judgment judgment = judge(&scene, check, formula_term(check->when, &scene), NULL);
                 for (unsigned cause = 0; cause < judgment.cause_count; cause++)
-                    results_add_finding(analysis->results, make_finding(&scene, check, &judgment.causes[cause], (Point){0}));
+                    results_add_finding(
+                        analysis->results,
+                        make_finding(&scene, check, &judgment.causes[cause], (Point){0}));
                 if (judgment.doubt)
                     add_note(analysis->results->limits, (Where){0},
-                             intern_printf("%s is undecided for the boot code: %s", rule->id, judgment.doubt));
+                             intern_printf("%s is undecided for the boot code: %s", rule->id,
+                                           judgment.doubt));
             }
         }
     }

@@ -23,7 +23,8 @@ static Task **tasks_of(const Survey *survey, const Entity *function)
 {
     Task **tasks = g_hash_table_lookup(survey->by_function, function);
     if (!tasks)
-        g_hash_table_insert(survey->by_function, (void *)function, tasks = g_new0(Task *, survey->analysis->phases->len));
+        g_hash_table_insert(survey->by_function, (void *)function,
+                            tasks = g_new0(Task *, survey->analysis->phases->len));
     return tasks;
 }
 
@@ -76,12 +77,14 @@ static void enqueue_callers(Survey *survey, const Task *task)
 static void ask_callers(Survey *survey, const Task *task)
 {
     Entity *function = task->function;
-    bool has_outside_callers = !(function->declared.flags & IR_PRIVATE) || entity_in_header(function);
+    bool has_outside_callers =
+        !(function->declared.flags & IR_PRIVATE) || entity_in_header(function);
     if (task->depth >= MAX_CALLER_DEPTH) {
         g_hash_table_insert(survey->cut_off, function, "its callers lie too many calls away");
         return;
     }
-    if (!function->followed && has_outside_callers && !loader_want_users(survey->analysis->loader, function->name, MAX_CALLER_FILES))
+    if (!function->followed && has_outside_callers &&
+        !loader_want_users(survey->analysis->loader, function->name, MAX_CALLER_FILES))
         g_hash_table_insert(survey->cut_off, function, "too many files call it");
     function->followed = true;
     enqueue_callers(survey, task);
@@ -114,7 +117,8 @@ static const Task *followed_callee(const Survey *survey, const Entity *caller)
             return tasks_of(survey, caller->unit->symbols[instr->a])[0];
         if (instr->op != IR_CALL_POINTER || code[instr->a].op != IR_LOAD || !code[instr->a].name)
             continue;
-        EACH (const Entity, target, program_field(program, caller->unit, code[instr->a].name)->pointers)
+        EACH (const Entity, target,
+              program_field(program, caller->unit, code[instr->a].name)->pointers)
             if (target->followed)
                 return tasks_of(survey, target)[0];
     }
@@ -146,8 +150,10 @@ static bool want_writers(const Analysis *analysis, const Entity *entity)
     if (entity->class == ENTITY_VARIABLE)
         return loader_want_users(analysis->loader, entity->name, MAX_WRITER_FILES);
     /* A file that gives a value to a field of a flag type has the vocabulary, and is loaded. */
-    return loader_want_member_users(analysis->loader, strrchr(entity->name, '.') + 1, MAX_WRITER_FILES) ||
-           is_flag_role(value_role(analysis->program, entity->declared.kind, entity->declared.flags));
+    return loader_want_member_users(analysis->loader, strrchr(entity->name, '.') + 1,
+                                    MAX_WRITER_FILES) ||
+           is_flag_role(
+               value_role(analysis->program, entity->declared.kind, entity->declared.flags));
 }
 
 static void trace_wanted(Survey *survey)
@@ -170,7 +176,8 @@ static bool has_entered(const Survey *survey, const Entity *caller, const Entity
 static bool takes_address(const Entity *referrer, const Entity *function)
 {
     for (uint32_t i = 0; i < referrer->body->instr_count; i++)
-        if (entity_code(referrer)[i].op == IR_SYMBOL_ADDRESS && referrer->unit->symbols[entity_code(referrer)[i].a] == function)
+        if (entity_code(referrer)[i].op == IR_SYMBOL_ADDRESS &&
+            referrer->unit->symbols[entity_code(referrer)[i].a] == function)
             return true;
     return false;
 }
@@ -186,10 +193,13 @@ static const char *why_uncovered(const Survey *survey, const Entity *function)
     EACH (const Entity, referrer, function->referrers) {
         const Task *task = tasks_of(survey, referrer)[0];
         /* A variable that nothing reads and no field fills is an export. */
-        bool harmless = referrer->class == ENTITY_VARIABLE && !referrer->referrers->len && !function->pointers->len;
+        bool harmless = referrer->class == ENTITY_VARIABLE && !referrer->referrers->len &&
+                        !function->pointers->len;
         if (referrer->body->flags & IR_BROKEN || (task && task->exhausted))
-            reason = intern_printf("its caller %s() could not be followed within the budget", referrer->name);
-        else if (!harmless && !called_through_field && !has_entered(survey, referrer, function) && takes_address(referrer, function))
+            reason = intern_printf("its caller %s() could not be followed within the budget",
+                                   referrer->name);
+        else if (!harmless && !called_through_field && !has_entered(survey, referrer, function) &&
+                 takes_address(referrer, function))
             reason = "it is called through a pointer";
     }
     return reason;
@@ -198,19 +208,23 @@ static const char *why_uncovered(const Survey *survey, const Entity *function)
 static void publish(const Survey *survey, Task *task, bool open)
 {
     Results *results = survey->analysis->results;
-    const char *uncovered = open && task->open_count && !task->phase->functions ? why_uncovered(survey, task->function) : NULL;
+    const char *uncovered = open && task->open_count && !task->phase->functions
+                                ? why_uncovered(survey, task->function)
+                                : NULL;
     for (unsigned i = 0; i < task->outcomes->len; i++) {
         Outcome outcome = g_array_index(task->outcomes, Outcome, i);
         if (outcome.open != open || !outcome.site.file)
             continue;
         if (task->phase->functions && open)
             continue;
-        /* A caller that nothing calls adds no behaviour, unless it is all that is known of the store. */
+        /* A caller that nothing calls adds no behaviour, unless it is all that is known of the
+         * store. */
         if (open && !uncovered && results_has_verdict(results, outcome.site, outcome.verdict.rule))
             continue;
         if (open)
-            outcome.verdict.reason = intern_printf("%s; %s() gets it from its callers, and %s", outcome.verdict.reason,
-                                                   task->function->name, uncovered ? uncovered : "none is built");
+            outcome.verdict.reason =
+                intern_printf("%s; %s() gets it from its callers, and %s", outcome.verdict.reason,
+                              task->function->name, uncovered ? uncovered : "none is built");
         results_add_verdict(results, outcome.site, outcome.verdict);
     }
     while (!open && task->findings->len)
@@ -219,7 +233,8 @@ static void publish(const Survey *survey, Task *task, bool open)
         g_ptr_array_add(results->explanations, g_ptr_array_steal_index(task->explanations, 0));
 }
 
-/* A header function that no loaded file uses may have users elsewhere. One is enough to count it. */
+/* A header function that no loaded file uses may have users elsewhere. One is enough to count it.
+ */
 static void want_header_users(const Survey *survey)
 {
     EACH (const Task, task, survey->tasks)
@@ -229,9 +244,15 @@ static void want_header_users(const Survey *survey)
 
 void survey_stores(Analysis *analysis)
 {
-    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free), waiting = g_ptr_array_new();
-    g_autoptr(GHashTable) by_function = g_hash_table_new_full(NULL, NULL, NULL, g_free), cut_off = g_hash_table_new(NULL, NULL);
-    Survey survey = {.analysis = analysis, .tasks = tasks, .by_function = by_function, .waiting = waiting, .cut_off = cut_off};
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free),
+                         waiting = g_ptr_array_new();
+    g_autoptr(GHashTable) by_function = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                          cut_off = g_hash_table_new(NULL, NULL);
+    Survey survey = {.analysis = analysis,
+                     .tasks = tasks,
+                     .by_function = by_function,
+                     .waiting = waiting,
+                     .cut_off = cut_off};
     for (bool asked_for_users = false;;) {
         consider_definitions(&survey);
         run_queue(&survey);

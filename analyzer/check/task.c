@@ -3,11 +3,14 @@
 Task *task_new(Entity *function, const Phase *phase, unsigned depth)
 {
     Task *task = g_new(Task, 1);
-    *task = (Task){.function = function, .phase = phase, .depth = depth,
+    *task = (Task){.function = function,
+                   .phase = phase,
+                   .depth = depth,
                    .outcomes = g_array_new(false, false, sizeof(Outcome)),
                    .findings = g_ptr_array_new_with_free_func(finding_free),
                    .explanations = g_ptr_array_new_with_free_func(explanation_free),
-                   .wants = g_ptr_array_new(), .entered = g_hash_table_new(NULL, NULL)};
+                   .wants = g_ptr_array_new(),
+                   .entered = g_hash_table_new(NULL, NULL)};
     return task;
 }
 
@@ -26,8 +29,9 @@ static void add_outcome(Task *task, Outcome outcome)
 {
     for (unsigned i = 0; i < task->outcomes->len; i++) {
         const Outcome *known = &g_array_index(task->outcomes, Outcome, i);
-        if (known->verdict.rule == outcome.verdict.rule && known->verdict.verdict == outcome.verdict.verdict &&
-            known->open == outcome.open && !where_compare(&known->site, &outcome.site))
+        if (known->verdict.rule == outcome.verdict.rule &&
+            known->verdict.verdict == outcome.verdict.verdict && known->open == outcome.open &&
+            !where_compare(&known->site, &outcome.site))
             return;
     }
     g_array_append_val(task->outcomes, outcome);
@@ -37,10 +41,9 @@ static void add_outcome(Task *task, Outcome outcome)
 /* Returns whether the callers decide. */
 static bool apply_check(Task *task, const Scene *scene, const Check *check, Point site)
 {
-    int64_t t0 = g_get_monotonic_time(); //DBG
     Judgment judgment = judge(scene, check, formula_term(check->when, scene), scene->store->guard);
-    if (g_getenv("PTEFLOW_DEBUG") && (g_get_monotonic_time() - t0 > 60000 || judgment.want_count)) g_printerr("  %s %s:%u %ldms causes %u %s want %s\n", check->rule->id, site.frame->function->name, site.instr->position.line, (long)(g_get_monotonic_time() - t0)/1000, judgment.cause_count, judgment.doubt, judgment.want_count ? judgment.wants[0]->name : ""); //DBG
-    Outcome outcome = {where_of(scene->analysis->program, site), {check->rule->id, VERDICT_PROVED, NULL}, false};
+    Outcome outcome = {
+        where_of(scene->analysis->program, site), {check->rule->id, VERDICT_PROVED, NULL}, false};
     for (unsigned i = 0; i < judgment.cause_count; i++) {
         g_ptr_array_add(task->findings, make_finding(scene, check, &judgment.causes[i], site));
         outcome.verdict.verdict = VERDICT_VIOLATED;
@@ -48,7 +51,9 @@ static bool apply_check(Task *task, const Scene *scene, const Check *check, Poin
     if (judgment.cause_count || !judgment.doubt)
         add_outcome(task, outcome);
     if (judgment.doubt)
-        add_outcome(task, (Outcome){outcome.site, {check->rule->id, VERDICT_UNKNOWN, judgment.doubt}, judgment.callers_know});
+        add_outcome(task, (Outcome){outcome.site,
+                                    {check->rule->id, VERDICT_UNKNOWN, judgment.doubt},
+                                    judgment.callers_know});
     for (unsigned i = 0; i < judgment.want_count; i++)
         add_unique(task->wants, judgment.wants[i]);
     return judgment.callers_know;
@@ -68,7 +73,8 @@ static void judge_store(Task *task, const Scene *scene)
             if (check_applies(check, early ? ON_EARLY_STORE : ON_STORE))
                 open |= apply_check(task, scene, check, site);
     Where where = where_of(analysis->program, site);
-    if (!early && !open && where.file == analysis->options->explain_file && where.line == analysis->options->explain_line)
+    if (!early && !open && where.file == analysis->options->explain_file &&
+        where.line == analysis->options->explain_line)
         explain_store(scene, task->explanations);
 }
 
@@ -81,15 +87,19 @@ void task_run(const Analysis *analysis, Task *task)
     g_hash_table_remove_all(task->entered);
     task->open_count = 0;
 
-    g_autoptr(Run) run = run_function(analysis->program, task->function, &(RunOptions){.state = task->phase->state});
+    g_autoptr(Run) run =
+        run_function(analysis->program, task->function, &(RunOptions){.state = task->phase->state});
     task->exhausted = run->exhausted;
     EACH (const Store, store, run->stores)
-        judge_store(task, &(Scene){analysis, run, task->phase, store->point.frame, store, NULL, NULL});
+        judge_store(task,
+                    &(Scene){analysis, run, task->phase, store->point.frame, store, NULL, NULL});
     GHashTableIter functions;
     g_hash_table_iter_init(&functions, run->entered);
     for (void *function; g_hash_table_iter_next(&functions, &function, NULL);)
         if (((Entity *)function)->followed && function != task->function)
             g_hash_table_add(task->entered, function);
     if (g_getenv("PTEFLOW_DEBUG"))
-        g_printerr("run %s depth %u stores %u open %u wants %u exh %d t=%ld\n", task->function->name, task->depth, run->stores->len, task->open_count, task->wants->len, run->exhausted, (long)g_get_monotonic_time()/1000);
+        g_printerr("run %s depth %u stores %u open %u wants %u exh %d t=%ld\n",
+                   task->function->name, task->depth, run->stores->len, task->open_count,
+                   task->wants->len, run->exhausted, (long)g_get_monotonic_time() / 1000);
 }

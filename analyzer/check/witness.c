@@ -21,7 +21,8 @@ BDD pick_witness(const Scene *scene, BDD cases)
     const Ancestry *old = scene->store ? store_ancestry(scene) : NULL;
     EACH (const Flag, flag, model->flags)
         if (old && flag->letter)
-            cases = prefer(cases, flag->typical ? has_flag(old->entry, flag) : bdd_not(has_flag(old->entry, flag)));
+            cases = prefer(cases, flag->typical ? has_flag(old->entry, flag)
+                                                : bdd_not(has_flag(old->entry, flag)));
     return bdd_satone(cases);
 }
 
@@ -42,7 +43,8 @@ BDD machines_of(const Analysis *analysis, BDD cases)
 }
 
 /* The fewest facts, as they are in the witness, that are enough for one of the cases. */
-static const char *describe_alternative(const Analysis *analysis, BDD cases, BDD witness, BDD *covered)
+static const char *describe_alternative(const Analysis *analysis, BDD cases, BDD witness,
+                                        BDD *covered)
 {
     const GPtrArray *facts = analysis->model->facts;
     BDD machines = bit_of(analysis->machines, 0);
@@ -64,7 +66,10 @@ static const char *describe_alternative(const Analysis *analysis, BDD cases, BDD
     for (unsigned i = 0; i < facts->len; i++) {
         const Fact *fact = facts->pdata[i];
         if (has_bit(kept, i))
-            text = join(text, ", ", bits_hold(bit_of(fact->term, 0), witness) ? fact->named.name : intern_printf("no %s", fact->named.name));
+            text = join(text, ", ",
+                        bits_hold(bit_of(fact->term, 0), witness)
+                            ? fact->named.name
+                            : intern_printf("no %s", fact->named.name));
     }
     return text;
 }
@@ -76,7 +81,8 @@ const char *describe_machines(const Analysis *analysis, BDD cases)
     BDD left = cases;
     for (unsigned i = 0; i < MAX_ALTERNATIVES && left != bddfalse; i++) {
         BDD covered = bddtrue;
-        text = join(text, "; or ", describe_alternative(analysis, cases, bdd_satone(left), &covered));
+        text =
+            join(text, "; or ", describe_alternative(analysis, cases, bdd_satone(left), &covered));
         left = bdd_and(left, bdd_not(covered));
     }
     return text;
@@ -88,9 +94,12 @@ static const char *describe_switches(const Frame *frame, BDD cases)
     const Entity *function = frame->function;
     for (uint32_t i = 0; i < MIN(function->body->parameter_count, frame->argument_count); i++) {
         const IrSlot *slot = &entity_slots(function)[i];
-        BDD set = slot->flags & IR_BOOLEAN ? bdd_and(cases, bit_of(frame->arguments[i].term, 0)) : -1;
+        BDD set =
+            slot->flags & IR_BOOLEAN ? bdd_and(cases, bit_of(frame->arguments[i].term, 0)) : -1;
         if (set == cases || set == bddfalse)
-            text = join(text, ", ", intern_printf("%s is %s", entity_string(function, slot->name), set == cases ? "true" : "false"));
+            text = join(text, ", ",
+                        intern_printf("%s is %s", entity_string(function, slot->name),
+                                      set == cases ? "true" : "false"));
     }
     return text;
 }
@@ -119,12 +128,14 @@ static void describe_entries(const Scene *scene, BDD witness, Cause *cause)
 Cause describe_cause(const Scene *scene, const Check *check, BDD cases)
 {
     Cause cause = {0};
-    TraceRequest request = {&scene->run->arena, &scene->analysis->program->environment, pick_witness(scene, cases),
-                            NULL, check->filter ? check->filter->entity : NULL};
+    TraceRequest request = {&scene->run->arena, &scene->analysis->program->environment,
+                            pick_witness(scene, cases), NULL,
+                            check->filter ? check->filter->entity : NULL};
     for (unsigned i = 0; check->explained[i]; i++) {
         const Flag *flag = (const Flag *)check->explained[i]->named;
         request.name = flag->macro;
-        cause.traces[i] = trace_bit(&request, subject_value(check->explained[i], scene), lowest_bit(flag->mask));
+        cause.traces[i] =
+            trace_bit(&request, subject_value(check->explained[i], scene), lowest_bit(flag->mask));
         cases = prefer(cases, cause.traces[i].choices);
     }
     cause.when = describe_machines(scene->analysis, cases);

@@ -18,11 +18,15 @@ static Status run_check(const Options *options, GError **error)
     enum { FORMAT_TEXT, FORMAT_JSON };
     unsigned format = FORMAT_TEXT, threshold = SEVERITY_WARNING;
     g_auto(Session) session = {0};
-    if ((options->format && !choose_word(options->format, (const char *[]){"text", "json", NULL}, "--format", &format, error)) ||
-        (options->fail_on && !choose_word(options->fail_on, SEVERITY_NAMES, "--fail-on", &threshold, error)) ||
-        !check_engines(options->engines, error) || !session_open(&session, options, options->operands[0], error))
+    if ((options->format && !choose_word(options->format, (const char *[]){"text", "json", NULL},
+                                         "--format", &format, error)) ||
+        (options->fail_on &&
+         !choose_word(options->fail_on, SEVERITY_NAMES, "--fail-on", &threshold, error)) ||
+        !check_engines(options->engines, error) ||
+        !session_open(&session, options, options->operands[0], error))
         return STATUS_BAD_INPUT;
-    g_autoptr(Results) results = check_build(session.model, session.build, session.cache, &session.check, error);
+    g_autoptr(Results) results =
+        check_build(session.model, session.build, session.cache, &session.check, error);
     if (!results)
         return STATUS_INCOMPLETE;
 
@@ -44,9 +48,15 @@ static Status run_check(const Options *options, GError **error)
 }
 
 const Subcommand CHECK_COMMAND = {
-    "check", "TREE", "Check the page-table flags of a Linux tree.",
+    "check",
+    "TREE",
+    "Check the page-table flags of a Linux tree.",
     "With no build given, the tree's .config is used, or else defconfig. Neither the tree nor the\n"
-    "build folder is written to. A store that is neither proved nor violated is counted as unknown;\n"
+    "build folder is written to. A store that is neither proved nor violated is counted as "
+    "unknown;\n"
     "--list-unknown says why.\n\n"
     "Exit status: 0 nothing at or above --fail-on, 1 findings, 2 bad usage or input, 3 incomplete.",
-    1, 1, TAKES_REPORT_OPTIONS, run_check};
+    1,
+    1,
+    TAKES_REPORT_OPTIONS,
+    run_check};

@@ -7,7 +7,8 @@
 typedef enum { STATUS_CLEAN, STATUS_FINDINGS, STATUS_BAD_INPUT, STATUS_INCOMPLETE } Status;
 
 typedef struct {
-    char *build_dir, *config, *database, *arch, *format, *output, *fail_on, *engines, *cache_dir, *tree;
+    char *build_dir, *config, *database, *arch, *format, *output, *fail_on, *engines, *cache_dir,
+        *tree;
     char **rule_dirs, **operands;
     int jobs;
     gboolean no_cache, list_unknown;

@@ -17,7 +17,8 @@ static Status explain_rule(const Options *options, const char *id, GError **erro
         g_string_append_printf(text, "%-22s %s\n", rule->id, rule->summary);
     }
     if (id && !wanted) {
-        fail(error, "'%s' is neither FILE:LINE nor a rule. The rules are:\n%s", id, g_strchomp(text->str));
+        fail(error, "'%s' is neither FILE:LINE nor a rule. The rules are:\n%s", id,
+             g_strchomp(text->str));
         return STATUS_BAD_INPUT;
     }
     return write_output(options, text, error) ? STATUS_CLEAN : STATUS_INCOMPLETE;
@@ -25,7 +26,8 @@ static Status explain_rule(const Options *options, const char *id, GError **erro
 
 static const char *file_in_tree(const Build *build, const char *file)
 {
-    g_autofree char *in_tree = g_canonicalize_filename(file, build->tree), *here = g_canonicalize_filename(file, NULL);
+    g_autofree char *in_tree = g_canonicalize_filename(file, build->tree),
+                    *here = g_canonicalize_filename(file, NULL);
     return build_relative(build, is_file(in_tree) || !is_file(here) ? in_tree : here);
 }
 
@@ -37,10 +39,12 @@ static bool refuse_line(const Results *results, Where line, GError **error)
             g_string_append_printf(lines, "%s%u", lines->len ? ", " : "", store->where.line);
     if (!lines->len)
         return fail(error, "%s stores no entry in this configuration", line.file);
-    return fail(error, "%s stores no entry on line %u; it does on lines %s", line.file, line.line, lines->str);
+    return fail(error, "%s stores no entry on line %u; it does on lines %s", line.file, line.line,
+                lines->str);
 }
 
-static Status explain_line(const Options *options, const char *file, unsigned number, GError **error)
+static Status explain_line(const Options *options, const char *file, unsigned number,
+                           GError **error)
 {
     g_auto(Session) session = {0};
     if (!session_open(&session, options, options->tree ? options->tree : ".", error))
@@ -52,7 +56,8 @@ static Status explain_line(const Options *options, const char *file, unsigned nu
     }
     session.check.explain_file = line.file;
     session.check.explain_line = line.line;
-    g_autoptr(Results) results = check_build(session.model, session.build, session.cache, &session.check, error);
+    g_autoptr(Results) results =
+        check_build(session.model, session.build, session.cache, &session.check, error);
     if (!results)
         return STATUS_INCOMPLETE;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -76,12 +81,18 @@ static Status run_explain(const Options *options, GError **error)
     if (!subject || !pattern_next(place, subject, strlen(subject), &match))
         return explain_rule(options, subject, error);
     g_autofree char *file = g_strndup(subject, match.group_start - 1);
-    return explain_line(options, file, (unsigned)g_ascii_strtoull(subject + match.group_start, NULL, 10), error);
+    return explain_line(options, file,
+                        (unsigned)g_ascii_strtoull(subject + match.group_start, NULL, 10), error);
 }
 
-const Subcommand EXPLAIN_COMMAND = {
-    "explain", "[RULE | FILE:LINE]", "Explain a rule, or what each flag of a store can be.",
-    "Without an argument, lists the rules.", 0, 1, TAKES_TREE_OPTION, run_explain};
+const Subcommand EXPLAIN_COMMAND = {"explain",
+                                    "[RULE | FILE:LINE]",
+                                    "Explain a rule, or what each flag of a store can be.",
+                                    "Without an argument, lists the rules.",
+                                    0,
+                                    1,
+                                    TAKES_TREE_OPTION,
+                                    run_explain};
 
 static Status run_ir(const Options *options, GError **error)
 {
@@ -89,11 +100,17 @@ static Status run_ir(const Options *options, GError **error)
     g_autoptr(GString) text = g_string_new(NULL);
     if (!session_open(&session, options, options->tree ? options->tree : ".", error) ||
         !print_ir(session.model, session.build, session.cache, &session.check,
-                  file_in_tree(session.build, options->operands[0]), options->operands[1], text, error))
+                  file_in_tree(session.build, options->operands[0]), options->operands[1], text,
+                  error))
         return STATUS_BAD_INPUT;
     return write_output(options, text, error) ? STATUS_CLEAN : STATUS_INCOMPLETE;
 }
 
-const Subcommand IR_COMMAND = {
-    "ir", "FILE [FUNCTION]", "Print the intermediate code of a C file.",
-    "This is for work on pteflow itself; the form may change.", 1, 2, TAKES_TREE_OPTION, run_ir};
+const Subcommand IR_COMMAND = {"ir",
+                               "FILE [FUNCTION]",
+                               "Print the intermediate code of a C file.",
+                               "This is for work on pteflow itself; the form may change.",
+                               1,
+                               2,
+                               TAKES_TREE_OPTION,
+                               run_ir};

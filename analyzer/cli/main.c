@@ -16,7 +16,8 @@ static char *usage(void)
 {
     GString *text = g_string_new("usage: pteflow COMMAND [OPTION...]\n\n");
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        g_string_append_printf(text, "  %-28s %s\n", intern_printf("%s %s", COMMANDS[i]->name, COMMANDS[i]->operands),
+        g_string_append_printf(text, "  %-28s %s\n",
+                               intern_printf("%s %s", COMMANDS[i]->name, COMMANDS[i]->operands),
                                COMMANDS[i]->summary);
     g_string_append(text, "\npteflow COMMAND --help lists a command's options.");
     return g_string_free(text, false);
@@ -26,7 +27,8 @@ static Status print_version(GError **error)
 {
     const char *worker = find_worker(error);
     g_autofree char *parser = NULL;
-    if (!worker || !g_spawn_sync(NULL, (char *[]){(char *)worker, "--version", NULL}, NULL, 0, NULL, NULL, &parser, NULL, NULL, error))
+    if (!worker || !g_spawn_sync(NULL, (char *[]){(char *)worker, "--version", NULL}, NULL, 0, NULL,
+                                 NULL, &parser, NULL, NULL, error))
         return STATUS_BAD_INPUT;
     printf("pteflow %s\nlibclang: %s", VERSION, parser);
     return STATUS_CLEAN;
@@ -39,7 +41,9 @@ static Status dispatch(char **arguments, GError **error)
         if (!g_str_equal(word, COMMANDS[i]->name))
             continue;
         Options options = {0};
-        Status status = options_parse(&options, COMMANDS[i], arguments, error) ? COMMANDS[i]->run(&options, error) : STATUS_BAD_INPUT;
+        Status status = options_parse(&options, COMMANDS[i], arguments, error)
+                            ? COMMANDS[i]->run(&options, error)
+                            : STATUS_BAD_INPUT;
         options_clear(&options);
         return status;
     }
@@ -48,7 +52,8 @@ static Status dispatch(char **arguments, GError **error)
     g_autofree char *help = usage();
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word))
         return puts(help) < 0 ? STATUS_INCOMPLETE : STATUS_CLEAN;
-    fail(error, "%s\n%s", *word ? intern_printf("there is no command '%s'", word) : "no command given", help);
+    fail(error, "%s\n%s",
+         *word ? intern_printf("there is no command '%s'", word) : "no command given", help);
     return STATUS_BAD_INPUT;
 }
 
@@ -75,7 +80,9 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     void *status = NULL;
     int problem = pthread_create(&thread, &attributes, run, argv + 1);
     if (problem) {
-        (void)fprintf(stderr, "pteflow: error: cannot reserve 1 GB of address space for the stack: %s\n", g_strerror(problem));
+        (void)fprintf(stderr,
+                      "pteflow: error: cannot reserve 1 GB of address space for the stack: %s\n",
+                      g_strerror(problem));
         return STATUS_INCOMPLETE;
     }
     pthread_join(thread, &status);

@@ -4,24 +4,36 @@ enum { MAX_JOBS = 1024 };
 
 static void add_entries(GOptionContext *context, Options *o, unsigned takes)
 {
-    const GOptionEntry tree[] = {
-        {"tree", 0, 0, G_OPTION_ARG_FILENAME, &o->tree, "The kernel tree (default: the current folder)", "DIR"}, {0}};
+    const GOptionEntry tree[] = {{"tree", 0, 0, G_OPTION_ARG_FILENAME, &o->tree,
+                                  "The kernel tree (default: the current folder)", "DIR"},
+                                 {0}};
     const GOptionEntry build[] = {
-        {"build", 0, 0, G_OPTION_ARG_FILENAME, &o->build_dir, "Use this configured build folder (O=)", "DIR"},
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config, "Use this .config file or make target", "NAME_OR_FILE"},
-        {"compile-commands", 0, 0, G_OPTION_ARG_FILENAME, &o->database, "Use this compile_commands.json", "FILE"},
-        {"arch", 0, 0, G_OPTION_ARG_FILENAME, &o->arch, "The architecture's model (default: x86)", "ARCH"},
-        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o->rule_dirs, "Add the rules and model additions in this folder", "DIR"},
+        {"build", 0, 0, G_OPTION_ARG_FILENAME, &o->build_dir,
+         "Use this configured build folder (O=)", "DIR"},
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config, "Use this .config file or make target",
+         "NAME_OR_FILE"},
+        {"compile-commands", 0, 0, G_OPTION_ARG_FILENAME, &o->database,
+         "Use this compile_commands.json", "FILE"},
+        {"arch", 0, 0, G_OPTION_ARG_FILENAME, &o->arch, "The architecture's model (default: x86)",
+         "ARCH"},
+        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o->rule_dirs,
+         "Add the rules and model additions in this folder", "DIR"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o->output, "Write to this file", "FILE"},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &o->jobs, "Parse with this many processes (default: all cores)", "N"},
-        {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &o->cache_dir, "Keep the cache here (default: ~/.cache/pteflow)", "DIR"},
-        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &o->no_cache, "Use a temporary cache and delete it", NULL},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &o->jobs,
+         "Parse with this many processes (default: all cores)", "N"},
+        {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &o->cache_dir,
+         "Keep the cache here (default: ~/.cache/pteflow)", "DIR"},
+        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &o->no_cache, "Use a temporary cache and delete it",
+         NULL},
         {0}};
     const GOptionEntry report[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &o->format, "text (default) or json", "FORMAT"},
-        {"fail-on", 0, 0, G_OPTION_ARG_FILENAME, &o->fail_on, "Exit 1 from note, warning (default) or error on", "SEVERITY"},
-        {"engines", 0, 0, G_OPTION_ARG_FILENAME, &o->engines, "The engines to run: flow (default)", "LIST"},
-        {"list-unknown", 0, 0, G_OPTION_ARG_NONE, &o->list_unknown, "List the unknown stores with their reasons", NULL},
+        {"fail-on", 0, 0, G_OPTION_ARG_FILENAME, &o->fail_on,
+         "Exit 1 from note, warning (default) or error on", "SEVERITY"},
+        {"engines", 0, 0, G_OPTION_ARG_FILENAME, &o->engines, "The engines to run: flow (default)",
+         "LIST"},
+        {"list-unknown", 0, 0, G_OPTION_ARG_NONE, &o->list_unknown,
+         "List the unknown stores with their reasons", NULL},
         {0}};
     if (takes & TAKES_TREE_OPTION)
         g_option_context_add_main_entries(context, tree, NULL);
@@ -36,7 +48,8 @@ static char **separate_job_count(char **arguments)
     g_autoptr(GStrvBuilder) separated = g_strv_builder_new();
     for (; *arguments; arguments++) {
         bool joined = g_str_has_prefix(*arguments, "-j") && g_ascii_isdigit((*arguments)[2]);
-        g_strv_builder_add_many(separated, joined ? "-j" : *arguments, joined ? *arguments + 2 : NULL, NULL);
+        g_strv_builder_add_many(separated, joined ? "-j" : *arguments,
+                                joined ? *arguments + 2 : NULL, NULL);
     }
     return g_strv_builder_end(separated);
 }
@@ -48,7 +61,9 @@ bool options_parse(Options *options, const Subcommand *command, char **arguments
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->details);
-    const GOptionEntry operands[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL}, {0}};
+    const GOptionEntry operands[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, NULL},
+        {0}};
     g_option_context_add_main_entries(context, operands, NULL);
     add_entries(context, options, command->takes);
     g_auto(GStrv) words = separate_job_count(arguments);
@@ -61,12 +76,14 @@ bool options_parse(Options *options, const Subcommand *command, char **arguments
         return fail(error, "give only one of --build, --config and --compile-commands");
     if (options->no_cache && options->cache_dir)
         return fail(error, "give only one of --cache-dir and --no-cache");
-    return (options->jobs >= 1 && options->jobs <= MAX_JOBS) || fail(error, "-j takes a number from 1 to %d", MAX_JOBS);
+    return (options->jobs >= 1 && options->jobs <= MAX_JOBS) ||
+           fail(error, "-j takes a number from 1 to %d", MAX_JOBS);
 }
 
 void options_clear(Options *o)
 {
-    char *const texts[] = {o->build_dir, o->config, o->database, o->arch, o->format, o->output, o->fail_on, o->engines, o->cache_dir, o->tree};
+    char *const texts[] = {o->build_dir, o->config,  o->database, o->arch,      o->format,
+                           o->output,    o->fail_on, o->engines,  o->cache_dir, o->tree};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(o->rule_dirs);

@@ -10,7 +10,8 @@ TextStyle style_for(const Options *options, int descriptor)
 {
     const char *no_colour = g_getenv("NO_COLOR");
     bool to_file = descriptor == STDOUT_FILENO && options->output;
-    return (TextStyle){!to_file && is_terminal(descriptor) && !(no_colour && *no_colour), options->list_unknown};
+    return (TextStyle){!to_file && is_terminal(descriptor) && !(no_colour && *no_colour),
+                       options->list_unknown};
 }
 
 bool check_writable(const Options *options, GError **error)
@@ -34,7 +35,8 @@ bool write_output(const Options *options, const GString *text, GError **error)
         return g_file_set_contents(real ? real : path, text->str, (gssize)text->len, error);
     }
     FILE *stream = path ? fopen(path, "we") : stdout;
-    bool written = stream && fwrite(text->str, 1, text->len, stream) == text->len && !fflush(stream);
+    bool written =
+        stream && fwrite(text->str, 1, text->len, stream) == text->len && !fflush(stream);
     if (!written)
         fail(error, "cannot write %s: %s", path ? path : "to standard output", g_strerror(errno));
     if (stream && path)

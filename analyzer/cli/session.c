@@ -1,7 +1,8 @@
 /* Finds the program's own files, and opens the model, the cache and the build. */
 #include "cli/cli.h"
 
-/* The build folder has the layout's parts beside the program; an installation has them where CMake put them. */
+/* The build folder has the layout's parts beside the program; an installation has them where CMake
+ * put them. */
 static const char *find_own(const char *built, const char *installed, GError **error)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
@@ -14,7 +15,8 @@ static const char *find_own(const char *built, const char *installed, GError **e
         if (g_file_test(path, G_FILE_TEST_EXISTS))
             return g_intern_string(path);
     }
-    fail(error, "cannot find %s: it is neither in %s nor at %s from there", built, folder, installed);
+    fail(error, "cannot find %s: it is neither in %s nor at %s from there", built, folder,
+         installed);
     return NULL;
 }
 
@@ -38,9 +40,11 @@ Model *load_model(const Options *options, GError **error)
 bool session_open(Session *session, const Options *options, const char *tree, GError **error)
 {
     session->check = (CheckOptions){.worker = find_worker(error), .jobs = (unsigned)options->jobs};
-    if (!session->check.worker || !check_writable(options, error) || !(session->model = load_model(options, error)))
+    if (!session->check.worker || !check_writable(options, error) ||
+        !(session->model = load_model(options, error)))
         return false;
-    const char *folder = options->cache_dir ? options->cache_dir : intern_printf("%s/pteflow", g_get_user_cache_dir());
+    const char *folder = options->cache_dir ? options->cache_dir
+                                            : intern_printf("%s/pteflow", g_get_user_cache_dir());
     if (!(session->cache = cache_open(options->no_cache ? NULL : folder, error)))
         return false;
     BuildArch arch = {session->model->kbuild_arch, session->model->extra_targets};

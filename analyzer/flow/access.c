@@ -64,7 +64,8 @@ static void note_case(Term *pointer, int64_t offset, G_GNUC_UNUSED Term *conditi
 
 void note_entry(Run *run, Term *pointer, int64_t offset, IrKind kind, unsigned width, Entity *field)
 {
-    pointer_cases(pointer, offset, note_case, &(Visit){run, .access = {.width = width, .field = field, .kind = kind}});
+    pointer_cases(pointer, offset, note_case,
+                  &(Visit){run, .access = {.width = width, .field = field, .kind = kind}});
 }
 
 /* Widens an access that lies within an entry to the whole entry. */
@@ -82,8 +83,12 @@ static Access locate(Visit *visit, Term *pointer, int64_t offset)
         start.offset &= -width;
         const EntryNote *note = find_note(visit->run, start);
         if (note && offset >= 0 && access.at.offset + access.width <= start.offset + note->width)
-            return (Access){start, note->width, note->field, note->kind,
-                            visit->run->program->environment.roles[note->kind], true};
+            return (Access){start,
+                            note->width,
+                            note->field,
+                            note->kind,
+                            visit->run->program->environment.roles[note->kind],
+                            true};
     }
     return access;
 }
@@ -129,11 +134,13 @@ static void write_case(Term *pointer, int64_t offset, Term *condition, void *dat
     Entity *location = access.field ? access.field : object ? object->entity : NULL;
     Value value = visit->value;
     if (access.width != value.term->width)
-        value = value_insert(&maker, memory_read(run, visit->memory, &access), offset_in(&access, pointer, offset), value);
+        value = value_insert(&maker, memory_read(run, visit->memory, &access),
+                             offset_in(&access, pointer, offset), value);
     if (access.is_entry) {
         Value *stored = &write->store.value;
         *stored = stored->term && stored->term->width == value.term->width
-                      ? value_choose(&maker, condition, value, *stored) : value;
+                      ? value_choose(&maker, condition, value, *stored)
+                      : value;
         write->store.kind = access.kind;
         write->store.replaced = memory_read(run, visit->memory, &access).term;
         write->store.field = access.field;
@@ -144,8 +151,9 @@ static void write_case(Term *pointer, int64_t offset, Term *condition, void *dat
             value = value_pass(&maker, FLOW_WRITE, value, location);
     }
     if (location && location == run->options.record)
-        g_ptr_array_add(run->writes, ARENA_NEW(&run->arena, Store, .point = maker.point, .value = value,
-                                               .guard = guard_add(run, write->store.guard, condition)));
+        g_ptr_array_add(run->writes,
+                        ARENA_NEW(&run->arena, Store, .point = maker.point, .value = value,
+                                  .guard = guard_add(run, write->store.guard, condition)));
     visit->memory = memory_write(run, visit->memory, &access, condition, value);
 }
 
@@ -169,7 +177,7 @@ void copy_block(Run *run, Path *path, Term *to, Term *from, uint64_t size)
 {
     Address target = address_split(to, 0);
     bool one_target = target.base->op != TERM_CHOOSE || !target.base->has_object;
- if (from && one_target && from->op == TERM_CHOOSE && from->has_object) {
+    if (from && one_target && from->op == TERM_CHOOSE && from->has_object) {
         Path other = *path;
         copy_block(run, &other, to, from->a, size);
         copy_block(run, path, to, from->b, size);

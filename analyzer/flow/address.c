@@ -13,21 +13,26 @@ static Object *make_object(Object model, unsigned width)
     Object *object = terms_alloc(sizeof model);
     *object = model;
     object->address = value_symbol(&(Maker){0}, SYMBOL_OBJECT, width, ROLE_NONE,
-                                   (Origin){.what = "an address", .object = object}).term;
+                                   (Origin){.what = "an address", .object = object})
+                          .term;
     return object;
 }
 
 Object *object_new(Run *run, const void *identity, uint64_t size)
 {
-    return make_object((Object){.identity = identity, .size = size, .birth = run->machinery->log_length},
-                       run->machinery->point.frame->function->unit->ir->pointer_width);
+    return make_object(
+        (Object){.identity = identity, .size = size, .birth = run->machinery->log_length},
+        run->machinery->point.frame->function->unit->ir->pointer_width);
 }
 
 Term *entity_address(Entity *entity, unsigned width)
 {
     if (!entity->address)
-        entity->address = make_object((Object){.entity = entity, .identity = entity,
-                                               .size = entity->declared.size * UINT64_C(8)}, width)->address;
+        entity->address = make_object((Object){.entity = entity,
+                                               .identity = entity,
+                                               .size = entity->declared.size * UINT64_C(8)},
+                                      width)
+                              ->address;
     return entity->address;
 }
 
@@ -62,7 +67,8 @@ Address address_split(Term *pointer, int64_t offset)
         return (Address){base, NULL, offset};
     }
     if (term_is_constant(rest))
-        return (Address){base, NULL, (int64_t)((uint64_t)offset + sign_extend(rest->ones, rest->width) * 8)};
+        return (Address){base, NULL,
+                         (int64_t)((uint64_t)offset + sign_extend(rest->ones, rest->width) * 8)};
     rest = strip_constant(rest, &offset);
     return (Address){base, rest, offset};
 }
@@ -84,7 +90,8 @@ typedef struct {
  */
 static bool is_split(const Term *pointer)
 {
-    return pointer->op == TERM_CHOOSE && (pointer->has_object || term_is(pointer->a, 0) || term_is(pointer->b, 0));
+    return pointer->op == TERM_CHOOSE &&
+           (pointer->has_object || term_is(pointer->a, 0) || term_is(pointer->b, 0));
 }
 
 static bool few_cases(Term *pointer, unsigned *budget)
@@ -105,9 +112,11 @@ static void visit_cases(const Cases *cases, Term *pointer, int64_t offset, Term 
     /* A run that uses a null pointer goes no further, so the other case needs no condition. */
     bool a_null = term_is(pointer->a, 0), b_null = term_is(pointer->b, 0);
     if (!a_null)
-        visit_cases(cases, pointer->a, offset, b_null ? condition : term_and(condition, pointer->c));
+        visit_cases(cases, pointer->a, offset,
+                    b_null ? condition : term_and(condition, pointer->c));
     if (!b_null)
-        visit_cases(cases, pointer->b, offset, a_null ? condition : term_and(condition, term_not(pointer->c)));
+        visit_cases(cases, pointer->b, offset,
+                    a_null ? condition : term_and(condition, term_not(pointer->c)));
 }
 
 static void mark_escaped(Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC_UNUSED void *data)

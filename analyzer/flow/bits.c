@@ -10,7 +10,7 @@ enum {
     MAX_ATOMS = 1 << 14,
     MAX_CARRY_NODES = 64,
     MAX_CONDITION_NODES = 160, /* also for a bit of an entry */
- MAX_NUMBER_NODES = 48,
+    MAX_NUMBER_NODES = 48,
     FEW_BITS = 8,   /* up to so many unknown bits, plain numbers are compared exactly */
     SPLIT_BITS = 4, /* up to so many, a shift count or factor is split into its cases */
     ENUM_BITS = 3,  /* keeps `x == 1` and `x == 2` apart for any x */
@@ -27,7 +27,6 @@ static uint32_t epoch = 1;
 static Atom atoms[MAX_ATOMS];
 static int atom_count;
 static GArray *support;
-
 
 static void on_error(G_GNUC_UNUSED int code)
 {
@@ -46,8 +45,6 @@ static void forget(void)
     epoch++;
     atom_count = 0;
 }
-
-
 
 void bits_clear(void)
 {
@@ -136,7 +133,8 @@ static BDD sum_bit(Term *term, unsigned bit)
     BDD carry = subtracts ? bddtrue : bddfalse;
     for (unsigned i = 0;; i++) {
         /* Where one side is zero and nothing is carried, the other's bit need not be made. */
-        if (i < bit && !subtracts && carry == bddfalse && has_bit(term->a->zeros | term->b->zeros, i))
+        if (i < bit && !subtracts && carry == bddfalse &&
+            has_bit(term->a->zeros | term->b->zeros, i))
             continue;
         BDD a = bit_of(term->a, i), b = bit_of(term->b, i);
         b = subtracts ? bdd_not(b) : b;
@@ -150,7 +148,8 @@ static BDD sum_bit(Term *term, unsigned bit)
 
 static Term *with_operand(const Term *term, bool second, Term *operand)
 {
-    return term_binary(term->op, term->is_signed, second ? term->a : operand, second ? operand : term->b);
+    return term_binary(term->op, term->is_signed, second ? term->a : operand,
+                       second ? operand : term->b);
 }
 
 /* The same operation on each case of an operand that is a choice among constants. */
@@ -160,9 +159,10 @@ static Term *distribute(const Term *term, bool second)
     Term *choice = operand->op == IR_RESIZE ? operand->a : operand;
     if (choice->op != TERM_CHOOSE || !choice->has_constant)
         return NULL;
-    return term_choose(choice->c,
-                       with_operand(term, second, term_resize(choice->a, operand->is_signed, operand->width)),
-                       with_operand(term, second, term_resize(choice->b, operand->is_signed, operand->width)));
+    return term_choose(
+        choice->c,
+        with_operand(term, second, term_resize(choice->a, operand->is_signed, operand->width)),
+        with_operand(term, second, term_resize(choice->b, operand->is_signed, operand->width)));
 }
 
 /* Likewise, on each value of one of the few unknown bits of an operand. */
@@ -172,9 +172,10 @@ static Term *split(const Term *term, bool second)
     uint64_t unknown = term_unknown_bits(operand), bit = unknown & -unknown;
     if (!unknown || __builtin_popcountll(unknown) > SPLIT_BITS)
         return NULL;
-    return term_choose(term_bit(operand, lowest_bit(bit)),
-                       with_operand(term, second, term_or(operand, term_constant(bit, operand->width))),
-                       with_operand(term, second, term_mask(operand, ~bit)));
+    return term_choose(
+        term_bit(operand, lowest_bit(bit)),
+        with_operand(term, second, term_or(operand, term_constant(bit, operand->width))),
+        with_operand(term, second, term_mask(operand, ~bit)));
 }
 
 static BDD bit_by_cases(Term *term, unsigned bit)
@@ -214,7 +215,9 @@ static BDD equal_in_parts(Term *term, uint64_t positions)
 {
     uint64_t rest = (term_unknown_bits(term->a) | term_unknown_bits(term->b)) & ~positions;
     BDD exact = equal_bits(term, positions);
-    return bdd_and(exact, bit_of(term_binary(IR_EQ, false, term_mask(term->a, rest), term_mask(term->b, rest)), 0));
+    return bdd_and(
+        exact,
+        bit_of(term_binary(IR_EQ, false, term_mask(term->a, rest), term_mask(term->b, rest)), 0));
 }
 
 static BDD less_bits(Term *term)
@@ -300,7 +303,9 @@ BDD bit_of(Term *term, unsigned bit)
         return term->bits[bit];
     BDD function = compute(term, bit);
     bool can_grow = function > bddtrue && term->b && term->op != IR_SHL && term->op != IR_SHR;
-    if (can_grow && bdd_nodecount(function) > (term->width == 1 || term->holds_flags ? MAX_CONDITION_NODES : MAX_NUMBER_NODES))
+    if (can_grow &&
+        bdd_nodecount(function) >
+            (term->width == 1 || term->holds_flags ? MAX_CONDITION_NODES : MAX_NUMBER_NODES))
         function = new_atom(term, bit);
     return term->bits[bit] = function;
 }

@@ -24,8 +24,6 @@ typedef struct {
  */
 bool bits_run(void (*work)(void *data), void *data);
 
-
-
 BDD bit_of(Term *term, unsigned bit);
 
 /* The atoms of a function, as BDD variables. The array lasts until the next call. */

@@ -19,7 +19,8 @@ GHashTable *boot_chain(const BootPlan *plan)
     EACH (const Entity, variable, plan->variables)
         g_ptr_array_extend(targets, variable->writers, NULL, NULL);
     for (unsigned i = 0; i < plan->gates->len; i++)
-        g_ptr_array_extend(targets, g_array_index(plan->gates, BootGate, i).decider->referrers, NULL, NULL);
+        g_ptr_array_extend(targets, g_array_index(plan->gates, BootGate, i).decider->referrers,
+                           NULL, NULL);
     return program_reaching(targets);
 }
 
@@ -65,7 +66,8 @@ static void toggle_atoms(void *data)
         uint64_t *bits = g_hash_table_lookup(toggle->hidden, atom->term);
         if (!bits)
             g_hash_table_insert(toggle->hidden, atom->term, bits = g_new0(uint64_t, 1));
-        *bits = toggle->hide ? *bits | UINT64_C(1) << atom->bit : *bits & ~(UINT64_C(1) << atom->bit);
+        *bits =
+            toggle->hide ? *bits | UINT64_C(1) << atom->bit : *bits & ~(UINT64_C(1) << atom->bit);
     }
 }
 
@@ -93,7 +95,8 @@ static void take_snapshot(Boot *boot, Run *run)
     bool changed = !boot->current;
     EACH (Entity, variable, boot->plan->variables) {
         set_state(phase, variable, run_peek(run, variable));
-        changed = changed || state_in(phase, variable).term != state_in(boot->current, variable).term;
+        changed =
+            changed || state_in(phase, variable).term != state_in(boot->current, variable).term;
     }
     if (!changed) {
         phase_free(phase);
@@ -146,14 +149,18 @@ static void add_late_writes(const Boot *boot, Phase *last, GHashTable *entered)
 {
     EACH (Entity, variable, boot->plan->variables) {
         EACH (Entity, writer, variable->writers) {
-            if (g_hash_table_contains(entered, writer) || (!writer->referrers->len && writer->declared.flags & IR_PRIVATE))
+            if (g_hash_table_contains(entered, writer) ||
+                (!writer->referrers->len && writer->declared.flags & IR_PRIVATE))
                 continue;
-            Run *run = run_function(boot->program, writer, &(RunOptions){.state = last->state, .record = variable});
+            Run *run = run_function(boot->program, writer,
+                                    &(RunOptions){.state = last->state, .record = variable});
             g_ptr_array_add(boot->program->kept, run);
             Term *runs = new_choice();
-            /* The paths are not known to exclude each other, so the last write on any of them stands. */
+            /* The paths are not known to exclude each other, so the last write on any of them
+             * stands. */
             EACH (const Store, write, run->writes)
-                choose_state(last, run, variable, term_and(runs, guard_term(write->guard)), write->value);
+                choose_state(last, run, variable, term_and(runs, guard_term(write->guard)),
+                             write->value);
         }
     }
 }
@@ -165,14 +172,16 @@ GPtrArray *boot_phases(Program *program, const BootPlan *plan)
     g_autoptr(GPtrArray) phases = g_ptr_array_new_with_free_func(phase_free);
     Phase *last = phase_new(term_truth(true));
     g_ptr_array_add(phases, last);
-    Boot boot = {.program = program, .plan = plan, .chain = chain, .hidden = hidden, .phases = phases};
+    Boot boot = {
+        .program = program, .plan = plan, .chain = chain, .hidden = hidden, .phases = phases};
     for (unsigned i = 0; i < plan->entries->len; i++) {
         const BootEntry *entry = &g_array_index(plan->entries, BootEntry, i);
         boot.when = entry->when;
         boot.current = NULL;
         boot.ended = false;
         move_gates(&boot, NULL);
-        Run *run = run_function(program, entry->function, &(RunOptions){.boots = true, .hook = on_call, .hook_data = &boot});
+        Run *run = run_function(program, entry->function,
+                                &(RunOptions){.boots = true, .hook = on_call, .hook_data = &boot});
         g_ptr_array_add(program->kept, run);
         run->hidden = NULL;
         if (!boot.ended || run->exhausted || run->unsound)

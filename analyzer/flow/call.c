@@ -25,7 +25,8 @@ static const IrInstr *argument_instr(const Site *site, unsigned index)
 static Entity *function_at(const Term *pointer)
 {
     const Object *object = object_of(pointer);
-    return object && object->entity && object->entity->class == ENTITY_FUNCTION ? object->entity : NULL;
+    return object && object->entity && object->entity->class == ENTITY_FUNCTION ? object->entity
+                                                                                : NULL;
 }
 
 static bool is_local(Term *pointer)
@@ -48,8 +49,9 @@ static bool is_worth_entering(const Site *site, Entity *callee)
             return true;
         takes_flags |= site->arguments[i].flow != NULL;
         takes_local |= argument->flags & IR_POINTER && is_local(site->arguments[i].term);
-        takes_entry |= is_flag_role(target_role(program, argument->kind, argument->flags)) ||
- (argument->flags & IR_POINTER && is_noted_entry(site->run, site->arguments[i].term));
+        takes_entry |=
+            is_flag_role(target_role(program, argument->kind, argument->flags)) ||
+            (argument->flags & IR_POINTER && is_noted_entry(site->run, site->arguments[i].term));
     }
     bool used = instr->width && !(instr->flags & IR_UNUSED);
     if (!used && !takes_local && !takes_entry)
@@ -82,8 +84,9 @@ Value call_directly(Run *run, Path *path, Entity *callee, const Value *arguments
     Value *passed = ARENA_ARRAY(&run->arena, Value, count);
     for (unsigned i = 0; i < count; i++)
         passed[i] = value_pass(&maker, FLOW_ARGUMENT, arguments[i], callee);
-    return enter_function(run, path, ARENA_NEW(&run->arena, Frame, callee, point.frame, point.instr, passed,
-                                               count, point.frame->depth + 1));
+    return enter_function(run, path,
+                          ARENA_NEW(&run->arena, Frame, callee, point.frame, point.instr, passed,
+                                    count, point.frame->depth + 1));
 }
 
 static Value unknown_result(const Site *site, const char *what, Entity *entity)
@@ -91,7 +94,8 @@ static Value unknown_result(const Site *site, const char *what, Entity *entity)
     const IrInstr *instr = site->instr;
     if (!instr->width)
         return (Value){0};
-    return unknown_value(site->run, instr->width, instr->kind, instr->flags, (Origin){.what = what, .entity = entity});
+    return unknown_value(site->run, instr->width, instr->kind, instr->flags,
+                         (Origin){.what = what, .entity = entity});
 }
 
 static void skip_call(const Site *site, Path *path, Entity *callee)
@@ -104,7 +108,8 @@ static void skip_call(const Site *site, Path *path, Entity *callee)
         uint16_t flags = argument_instr(site, i)->flags;
         if (callback)
             g_ptr_array_add(callees, callback);
-        else if (flags & IR_POINTER ? !(flags & IR_READ_ONLY) : is_local(site->arguments[i].term) && !(flags & IR_BY_ADDRESS))
+        else if (flags & IR_POINTER ? !(flags & IR_READ_ONLY)
+                                    : is_local(site->arguments[i].term) && !(flags & IR_BY_ADDRESS))
             g_ptr_array_add(pointers, site->arguments[i].term);
     }
     if (pointers->len || (callee && (callee->body || callees->len > 1)))
@@ -119,12 +124,14 @@ static bool call_block_function(const Site *site, Path *path, const char *name)
     if (site->count != 3 || (base != name && *name != '_') ||
         (!sets && !g_str_equal(base, "memcpy") && !g_str_equal(base, "memmove")))
         return false;
-    Term *to = site->arguments[0].term, *from = site->arguments[1].term, *size = site->arguments[2].term;
+    Term *to = site->arguments[0].term, *from = site->arguments[1].term,
+         *size = site->arguments[2].term;
     Address target = address_split(to, 0);
     if (sets && term_is(from, 0) && term_is_constant(size) && target.base->op != TERM_CHOOSE)
         path->memory = memory_zero(site->run, path->memory, target, size->ones * 8);
     else
-        copy_block(site->run, path, to, !sets && term_is_constant(size) ? from : NULL, size->ones * 8);
+        copy_block(site->run, path, to, !sets && term_is_constant(size) ? from : NULL,
+                   size->ones * 8);
     return true;
 }
 
@@ -162,14 +169,16 @@ static void call_one(Dispatch *dispatch, Term *condition, Entity *callee, Entity
     Run *run = dispatch->site->run;
     Path path = dispatch->before;
     path.guard = guard_add(run, path.guard, condition);
-    Value result = callee ? call_function(dispatch->site, &path, callee)
-                          : unknown_result(dispatch->site, "the result of a call through a pointer", wanted);
+    Value result =
+        callee ? call_function(dispatch->site, &path, callee)
+               : unknown_result(dispatch->site, "the result of a call through a pointer", wanted);
     if (!callee)
         skip_call(dispatch->site, &path, NULL);
     Maker maker = maker_of(run);
     Term *taken = path_join(run, &dispatch->after, &path);
     if (result.term)
-        dispatch->result = dispatch->result.term ? value_choose(&maker, taken, result, dispatch->result) : result;
+        dispatch->result =
+            dispatch->result.term ? value_choose(&maker, taken, result, dispatch->result) : result;
 }
 
 static void call_case(Term *pointer, G_GNUC_UNUSED int64_t offset, Term *condition, void *data)

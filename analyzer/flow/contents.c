@@ -8,7 +8,7 @@ typedef struct Contents {
     Memory *initial;
     /* All that the program writes here, worked out anew in each generation. */
     Value written, self;
- Term *is_written;
+    Term *is_written;
     unsigned generation;
     bool busy;
 } Contents;
@@ -30,19 +30,26 @@ Value unknown_contents(Run *run, const Access *access, const char *what, Entity 
 {
     Maker maker = maker_of(run);
     if (access->is_entry)
-        return value_symbol(&maker, SYMBOL_ENTRY, access->width, ROLE_ENTRY,
-                            (Origin){.what = "an entry", .entity = access->field, .kind = access->kind});
-    return value_symbol(&maker, SYMBOL_OPAQUE, access->width, access->role, (Origin){.what = what, .entity = entity});
+        return value_symbol(
+            &maker, SYMBOL_ENTRY, access->width, ROLE_ENTRY,
+            (Origin){.what = "an entry", .entity = access->field, .kind = access->kind});
+    return value_symbol(&maker, SYMBOL_OPAQUE, access->width, access->role,
+                        (Origin){.what = what, .entity = entity});
 }
 
 static Value initialized_value(Run *run, Entity *variable, const Access *access)
 {
     Contents *contents = contents_of(run->program, variable);
     if (!contents->initializer) {
-        Run *initializer = contents->initializer = kept_run(run->program, run_new(run->program, &(RunOptions){0}));
-        Path path = {NULL, memory_zero(initializer, NULL, (Address){.base = access->at.base},
-                                       MAX(object_of(access->at.base)->size, variable->declared.size * UINT64_C(8))), true};
-        enter_function(initializer, &path, ARENA_NEW(&initializer->arena, Frame, .function = variable));
+        Run *initializer = contents->initializer =
+            kept_run(run->program, run_new(run->program, &(RunOptions){0}));
+        Path path = {NULL,
+                     memory_zero(initializer, NULL, (Address){.base = access->at.base},
+                                 MAX(object_of(access->at.base)->size,
+                                     variable->declared.size * UINT64_C(8))),
+                     true};
+        enter_function(initializer, &path,
+                       ARENA_NEW(&initializer->arena, Frame, .function = variable));
         contents->initial = path.memory;
     }
     return memory_read(contents->initializer, contents->initial, access);
@@ -59,7 +66,8 @@ static Value machine_value(Run *run, Entity *variable, const Access *access)
     Key key = {.number = access->at.offset & -64};
     Term *word = g_hash_table_lookup(keeper->machinery->reads, &key);
     if (!word) {
-        word = value_symbol(&maker, SYMBOL_MACHINE, 64, ROLE_NONE, (Origin){.what = variable->name}).term;
+        word = value_symbol(&maker, SYMBOL_MACHINE, 64, ROLE_NONE, (Origin){.what = variable->name})
+                   .term;
         key_insert(keeper, keeper->machinery->reads, key, word);
     }
     const uint64_t *hidden = run->hidden ? g_hash_table_lookup(run->hidden, word) : NULL;
@@ -70,10 +78,12 @@ static Value machine_value(Run *run, Entity *variable, const Access *access)
 
 static Value first_value(Run *run, Entity *variable, const Access *access)
 {
-    return variable ? initialized_value(run, variable, access) : value_plain(term_constant(0, access->width));
+    return variable ? initialized_value(run, variable, access)
+                    : value_plain(term_constant(0, access->width));
 }
 
-/* Runs every writer. One that reads the location sees it as a loop's body sees what the loop changes. */
+/* Runs every writer. One that reads the location sees it as a loop's body sees what the loop
+ * changes. */
 static void collect_writes(Run *run, Entity *location, Entity *variable, Access access)
 {
     Program *program = run->program;
@@ -81,8 +91,9 @@ static void collect_writes(Run *run, Entity *location, Entity *variable, Access 
     Maker maker = maker_of(kept_run(program, run_new(program, &(RunOptions){0})));
     if (variable && !access.field && variable->declared.size * 8 > access.width) {
         access.at.offset = 0;
-        access.at.index = term_binary(IR_MUL, false, term_symbol((Symbol){.class = SYMBOL_CHOICE}, access.at.base->width),
-                                      term_constant(access.width / 8, access.at.base->width));
+        access.at.index = term_binary(
+            IR_MUL, false, term_symbol((Symbol){.class = SYMBOL_CHOICE}, access.at.base->width),
+            term_constant(access.width / 8, access.at.base->width));
     }
     Value start = first_value(run, variable, &access);
     contents->self = widen_begin(&maker, start);
@@ -91,7 +102,8 @@ static void collect_writes(Run *run, Entity *location, Entity *variable, Access 
     Term *any = term_truth(false);
     EACH (Entity, writer, location->writers) {
         RunOptions options = {.state = run->options.state, .record = location};
-        EACH (const Store, write, kept_run(program, run_function(program, writer, &options))->writes) {
+        EACH (const Store, write,
+              kept_run(program, run_function(program, writer, &options))->writes) {
             Value value = value_resize(&maker, write->value, false, access.width);
             Term *taken = term_and(new_choice(), guard_term(write->guard));
             written = written.term ? value_choose(&maker, taken, value, written) : value;
@@ -112,14 +124,17 @@ static Value written_value(Run *run, Entity *location, Entity *variable, const A
     Maker maker = maker_of(run);
     if (contents->busy)
         return value_resize(&maker, contents->self, false, access->width);
-    if (contents->generation != run->program->generation || contents->written.term->width != access->width)
+    if (contents->generation != run->program->generation ||
+        contents->written.term->width != access->width)
         collect_writes(run, location, variable, *access);
     /* Whether the first value is ever used is not known, so its flags are no proof of a mistake. */
     Value start = first_value(run, variable, access);
     if (start.flow) {
-        Origin origin = {.what = "a variable that is also written after its first value", .entity = location};
-        start = value_choose(&maker, value_symbol(&maker, SYMBOL_OPAQUE, 1, ROLE_PROTECTION, origin).term, start,
-                             value_plain(term_constant(0, access->width)));
+        Origin origin = {.what = "a variable that is also written after its first value",
+                         .entity = location};
+        start = value_choose(&maker,
+                             value_symbol(&maker, SYMBOL_OPAQUE, 1, ROLE_PROTECTION, origin).term,
+                             start, value_plain(term_constant(0, access->width)));
     }
     return value_choose(&maker, contents->is_written, contents->written, start);
 }
@@ -134,18 +149,24 @@ static bool has_function_writer(const Entity *location)
 
 static Value variable_contents(Run *run, Entity *variable, const Access *access)
 {
-    const Value *state = run->options.state ? g_hash_table_lookup(run->options.state, variable) : NULL;
+    const Value *state =
+        run->options.state ? g_hash_table_lookup(run->options.state, variable) : NULL;
     Maker maker = maker_of(run);
     if (state)
         return value_extract(&maker, *state, (unsigned)access->at.offset & 63, access->width);
-    if (variable->traits & TRAIT_MACHINE && !access->at.index && (access->at.offset & 63) + access->width <= 64)
+    if (variable->traits & TRAIT_MACHINE && !access->at.index &&
+        (access->at.offset & 63) + access->width <= 64)
         return machine_value(run, variable, access);
     if (!variable->body || variable->body->flags & IR_BROKEN || variable->class != ENTITY_VARIABLE)
         return unknown_contents(run, access, "a variable", variable);
-    bool is_fixed = variable->declared.flags & IR_READ_ONLY || (variable->traits & TRAIT_STATE && run->options.boots);
+    bool is_fixed = variable->declared.flags & IR_READ_ONLY ||
+                    (variable->traits & TRAIT_STATE && run->options.boots);
     Entity *location = access->field ? access->field : variable;
-    bool all_writers_known = variable->traced && (access->field ? location->traced || !variable->escapes : !variable->escapes);
-    if (is_fixed || (all_writers_known && !variable->writers->len && (!variable->escapes || !has_function_writer(location))))
+    bool all_writers_known =
+        variable->traced &&
+        (access->field ? location->traced || !variable->escapes : !variable->escapes);
+    if (is_fixed || (all_writers_known && !variable->writers->len &&
+                     (!variable->escapes || !has_function_writer(location))))
         return initialized_value(run, variable, access);
     if (!all_writers_known || location->writers->len > MAX_WRITERS)
         return unknown_contents(run, access, "a variable", variable->traced ? location : variable);
@@ -159,8 +180,9 @@ Value initial_contents(Run *run, const Access *access)
     if (access->is_entry)
         return unknown_contents(run, access, NULL, NULL);
     if (object)
-        return object->entity ? variable_contents(run, object->entity, access)
-                              : unknown_contents(run, access, "a variable that was not initialised", NULL);
+        return object->entity
+                   ? variable_contents(run, object->entity, access)
+                   : unknown_contents(run, access, "a variable that was not initialised", NULL);
     /* A structure that lives on a stack is best looked up in the caller that has it. */
     const Term *base = access->at.base;
     while (base->op == IR_ADD)
@@ -168,9 +190,11 @@ Value initial_contents(Run *run, const Access *access)
     const Origin *pointer = origin_of(base);
     bool from_caller = pointer && pointer->root;
     bool ask_caller = from_caller && (!field || program_on_stack(run->program, field));
-    if (!ask_caller && field && field->traced && field->writers->len && field->writers->len <= MAX_WRITERS)
+    if (!ask_caller && field && field->traced && field->writers->len &&
+        field->writers->len <= MAX_WRITERS)
         return written_value(run, field, NULL, access);
-    Value value = unknown_contents(run, access, field ? "a field" : "memory behind a pointer", field);
+    Value value =
+        unknown_contents(run, access, field ? "a field" : "memory behind a pointer", field);
     if (ask_caller)
         ((Origin *)value.term->symbol->owner)->root = pointer->root;
     return value;

@@ -1,4 +1,5 @@
-/* Steps through a function's instructions in order. A jump leaves its state waiting at the label. */
+/* Steps through a function's instructions in order. A jump leaves its state waiting at the label.
+ */
 #include "flow/machine.h"
 
 static size_t state_size(const Activation *a)
@@ -21,7 +22,8 @@ State *state_join(const Activation *a, State *state, State *other)
         Value *mine = &state->slots[i], theirs = other->slots[i];
         if (theirs.term && (theirs.term != mine->term || theirs.flow != mine->flow))
             *mine = mine->term && mine->term->width == theirs.term->width
-                        ? value_choose(&maker, takes_other, theirs, *mine) : theirs;
+                        ? value_choose(&maker, takes_other, theirs, *mine)
+                        : theirs;
     }
     g_free(other);
     return state;
@@ -51,7 +53,8 @@ static Value slot_address(Activation *a, uint32_t slot)
 
 static Access access_of(const Activation *a, const IrInstr *instr)
 {
-    return (Access){.at.offset = (int64_t)instr->imm, .width = instr->width,
+    return (Access){.at.offset = (int64_t)instr->imm,
+                    .width = instr->width,
                     .field = program_field(a->run->program, a->frame->function->unit, instr->name),
                     .kind = instr->flags & IR_TARGET ? 0 : instr->kind,
                     .role = role_of(a->run, instr->kind, instr->flags)};
@@ -67,15 +70,18 @@ static Value narrow_to_truth(const Maker *maker, Value value, uint16_t flags)
 Value unknown_value(Run *run, unsigned width, IrKind kind, uint16_t flags, Origin origin)
 {
     Maker maker = maker_of(run);
-    return narrow_to_truth(&maker, value_symbol(&maker, SYMBOL_OPAQUE, width, role_of(run, kind, flags), origin), flags);
+    return narrow_to_truth(
+        &maker, value_symbol(&maker, SYMBOL_OPAQUE, width, role_of(run, kind, flags), origin),
+        flags);
 }
 
 static Value slot_value(Activation *a, State *state, uint32_t index)
 {
     const IrSlot *slot = &a->slots[index];
     if (!state->slots[index].term)
-        state->slots[index] = unknown_value(a->run, slot->width, slot->kind, slot->flags,
-                                            (Origin){.what = "a variable that was not initialised"});
+        state->slots[index] =
+            unknown_value(a->run, slot->width, slot->kind, slot->flags,
+                          (Origin){.what = "a variable that was not initialised"});
     return state->slots[index];
 }
 
@@ -86,8 +92,10 @@ static Value load(Activation *a, Path *path, const IrInstr *instr, Value pointer
     const Object *object = object_of(pointer.term);
     Entity *variable = object ? object->entity : NULL;
     if (variable && variable->reader && variable->reader != a->frame->function)
-        return value_resize(&maker, call_directly(run, path, variable->reader, NULL, 0), false, instr->width);
-    Value value = narrow_to_truth(&maker, read_pointer(run, path, pointer.term, access_of(a, instr)), instr->flags);
+        return value_resize(&maker, call_directly(run, path, variable->reader, NULL, 0), false,
+                            instr->width);
+    Value value = narrow_to_truth(
+        &maker, read_pointer(run, path, pointer.term, access_of(a, instr)), instr->flags);
     if (variable && variable->traits & TRAIT_STATE)
         return value_pass(&maker, FLOW_READ, value, variable);
     return value_as(&maker, value, role_of(a->run, instr->kind, instr->flags));
@@ -98,7 +106,8 @@ static Value get_slot(Activation *a, State *state, const IrInstr *instr)
     if (a->objects[instr->a])
         return load(a, &state->path, instr, slot_address(a, instr->a));
     Maker maker = maker_of(a->run);
-    return value_extract(&maker, slot_value(a, state, instr->a), (unsigned)instr->imm, instr->width);
+    return value_extract(&maker, slot_value(a, state, instr->a), (unsigned)instr->imm,
+                         instr->width);
 }
 
 static Value assigned_value(Activation *a, const IrInstr *instr)
@@ -127,7 +136,8 @@ static void change_block(Activation *a, Path *path, const IrInstr *instr)
     if (instr->op == IR_ZERO)
         path->memory = memory_zero(a->run, path->memory, address_split(to, 0), instr->imm);
     else
-        copy_block(a->run, path, to, instr->op == IR_COPY ? a->values[instr->b].term : NULL, instr->imm);
+        copy_block(a->run, path, to, instr->op == IR_COPY ? a->values[instr->b].term : NULL,
+                   instr->imm);
 }
 
 static Value arithmetic(Activation *a, const IrInstr *instr)
@@ -147,7 +157,8 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
     Entity *function = a->frame->function;
     switch (instr->op) {
     case IR_CONST:
-        return value_constant(&maker, instr->imm, instr->width, instr->kind != 0, instr->flags & IR_MARKED);
+        return value_constant(&maker, instr->imm, instr->width, instr->kind != 0,
+                              instr->flags & IR_MARKED);
     case IR_UNKNOWN:
         return unknown_value(a->run, instr->width, instr->kind, instr->flags,
                              (Origin){.what = entity_string(function, instr->name)});
@@ -163,7 +174,8 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
     case IR_LOAD:
         return load(a, &state->path, instr, a->values[instr->a]);
     case IR_STORE:
-        write_pointer(run, &state->path, a->values[instr->a], access_of(a, instr), assigned_value(a, instr));
+        write_pointer(run, &state->path, a->values[instr->a], access_of(a, instr),
+                      assigned_value(a, instr));
         break;
     case IR_SLOT_ADDRESS:
         return slot_address(a, instr->a);
@@ -209,7 +221,8 @@ static void leave(Activation *a, State *state, const IrInstr *instr)
     /* Only the result outlives the call, so nothing else needs merging. */
     memset(state->slots, 0, a->slot_count * sizeof(Value));
     if (instr && instr->op == IR_RETURN)
-        state->slots[a->result_slot] = value_pass(&maker, FLOW_RETURN, assigned_value(a, instr), NULL);
+        state->slots[a->result_slot] =
+            value_pass(&maker, FLOW_RETURN, assigned_value(a, instr), NULL);
     wait_at(a, a->label_count, state);
 }
 
@@ -268,11 +281,14 @@ static void bind_parameter(Activation *a, State *state, uint32_t index)
     Maker maker = maker_of(run);
     Value value = index < frame->argument_count
                       ? value_resize(&maker, frame->arguments[index], false, slot->width)
-                      : unknown_value(a->run, slot->width, slot->kind, slot->flags, (Origin){.what = "a missing argument"});
+                      : unknown_value(a->run, slot->width, slot->kind, slot->flags,
+                                      (Origin){.what = "a missing argument"});
     if (slot->flags & IR_BY_ADDRESS)
-        copy_block(run, &state->path, a->objects[index]->address, value.term, slot->size * UINT64_C(8));
+        copy_block(run, &state->path, a->objects[index]->address, value.term,
+                   slot->size * UINT64_C(8));
     else if (a->objects[index])
-        write_pointer(run, &state->path, slot_address(a, index), (Access){.width = slot->width}, value);
+        write_pointer(run, &state->path, slot_address(a, index), (Access){.width = slot->width},
+                      value);
     else
         state->slots[index] = value;
 }
@@ -284,8 +300,17 @@ Value enter_function(Run *run, Path *path, const Frame *frame)
     g_autofree Value *values = g_new0(Value, body->instr_count);
     g_autofree Object **objects = g_new0(Object *, body->slot_count);
     g_autofree State **waiting = g_new0(State *, body->label_count + 1);
-    Activation a = {run, frame, entity_code(function), entity_slots(function), outline_of(run->program, function),
-                    body->slot_count + 1, body->label_count, values, objects, waiting, body->slot_count};
+    Activation a = {run,
+                    frame,
+                    entity_code(function),
+                    entity_slots(function),
+                    outline_of(run->program, function),
+                    body->slot_count + 1,
+                    body->label_count,
+                    values,
+                    objects,
+                    waiting,
+                    body->slot_count};
     Point caller = run->machinery->point;
     run->machinery->point = (Point){frame, NULL};
     g_hash_table_add(run->entered, function);

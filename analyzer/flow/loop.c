@@ -12,7 +12,8 @@ typedef struct {
 /* Takes the state. Returns the one that goes round again, if any. */
 static State *iterate(Loop *loop, State *state)
 {
-    loop->exit = state_join(loop->a, loop->exit, execute_range(loop->a, state, loop->header + 1, loop->end + 1));
+    loop->exit = state_join(loop->a, loop->exit,
+                            execute_range(loop->a, state, loop->header + 1, loop->end + 1));
     return take_waiting(loop->a, loop->a->code[loop->header].a, NULL);
 }
 
@@ -30,8 +31,10 @@ static bool is_light(const Loop *loop)
     for (uint32_t i = loop->header + 1; i <= loop->end; i++) {
         const IrInstr *instr = &a->code[i];
         bool nested = instr->op == IR_LABEL && a->outline->loop_ends[instr->a];
-        const Entity *callee = instr->op == IR_CALL ? a->frame->function->unit->symbols[instr->a] : NULL;
- if (nested || (callee && callee->body && (callee->followed || callee->may_store || !entity_in_header(callee))))
+        const Entity *callee =
+            instr->op == IR_CALL ? a->frame->function->unit->symbols[instr->a] : NULL;
+        if (nested || (callee && callee->body &&
+                       (callee->followed || callee->may_store || !entity_in_header(callee))))
             return false;
     }
     return true;
@@ -41,7 +44,8 @@ static bool is_light(const Loop *loop)
 static State *unroll(Loop *loop, State *state)
 {
     unsigned budget = loop->a->run->machinery->steps + MAX_UNROLLED_STEPS;
-    for (unsigned i = 0; state && i < MAX_UNROLLED && loop->a->run->machinery->steps < budget; i++) {
+    for (unsigned i = 0; state && i < MAX_UNROLLED && loop->a->run->machinery->steps < budget;
+         i++) {
         const Guard *guard = state->path.guard;
         state = iterate(loop, state);
         if (state && state->path.guard != guard)
@@ -89,7 +93,8 @@ static bool run_widened(Loop *loop, const State *entry)
     g_autofree State *back = iterate(loop, state_copy(a, start));
     for (uint32_t slot = 0; slot < a->slot_count; slot++)
         if (start->slots[slot].term != entry->slots[slot].term)
-            widen_end(&maker, start->slots[slot], first, entry->slots[slot], (back ? back : start)->slots[slot]);
+            widen_end(&maker, start->slots[slot], first, entry->slots[slot],
+                      (back ? back : start)->slots[slot]);
     return memory_leave_loop(a->run, start->path.memory, back ? &back->path : &(Path){0});
 }
 
@@ -106,7 +111,8 @@ State *execute_loop(Activation *a, State *state, uint32_t header, uint32_t end)
     g_autofree State *entry = state;
     g_autofree State **waiting = g_memdup2(a->waiting, (a->label_count + 1) * sizeof(State *));
     State *earlier_exit = g_steal_pointer(&loop.exit);
-    int stores = (int)run->stores->len, writes = (int)run->writes->len, calls = (int)run->calls->len;
+    int stores = (int)run->stores->len, writes = (int)run->writes->len,
+        calls = (int)run->calls->len;
     for (unsigned tries = 0; !run_widened(&loop, entry) && !run->halted; tries++) {
         if (tries == MAX_RETRIES) {
             run->unsound = true;

@@ -21,8 +21,8 @@ typedef struct Held {
 } Held;
 
 typedef struct {
-    Term *base;  /* an object's address, or an unknown pointer */
-    Term *index; /* bytes into the object, where that is not constant */
+    Term *base;     /* an object's address, or an unknown pointer */
+    Term *index;    /* bytes into the object, where that is not constant */
     int64_t offset; /* bits */
 } Address;
 
@@ -122,8 +122,10 @@ Value memory_read(Run *run, Memory *memory, const Access *access);
 Memory *memory_write(Run *run, Memory *memory, const Access *access, Term *condition, Value value);
 Memory *memory_zero(Run *run, Memory *memory, Address at, uint64_t size);
 Memory *memory_copy(Run *run, Memory *memory, Address to, Address from, uint64_t size);
-/* After a call that was not entered. `callees` may be empty; `pointers` are its writable arguments. */
-Memory *memory_after_call(Run *run, Memory *memory, const GPtrArray *callees, const GPtrArray *pointers);
+/* After a call that was not entered. `callees` may be empty; `pointers` are its writable arguments.
+ */
+Memory *memory_after_call(Run *run, Memory *memory, const GPtrArray *callees,
+                          const GPtrArray *pointers);
 Memory *memory_join(Run *run, Term *condition, Memory *a, Memory *b);
 Memory *memory_enter_loop(Run *run, Memory *memory, const IrInstr *header, Term *first);
 /* False if the body changed something that it had read as unchanged, and must run again. */
@@ -133,7 +135,8 @@ bool memory_leave_loop(Run *run, Memory *entered, const Path *back);
 Value read_pointer(Run *run, const Path *path, Term *pointer, Access access);
 void write_pointer(Run *run, Path *path, Value pointer, Access access, Value value);
 bool is_noted_entry(const Run *run, Term *pointer);
-void note_entry(Run *run, Term *pointer, int64_t offset, IrKind kind, unsigned width, Entity *field);
+void note_entry(Run *run, Term *pointer, int64_t offset, IrKind kind, unsigned width,
+                Entity *field);
 
 /* Without `from`, the block becomes unknown. */
 void copy_block(Run *run, Path *path, Term *to, Term *from, uint64_t size);

@@ -61,11 +61,13 @@ static const void *alias_class(const Access *access)
 
 static bool is_reachable(const Object *object)
 {
-    return !object || object->escaped || (object->entity && object->entity->escapes &&
-                                          !(object->entity->traits & (TRAIT_MACHINE | TRAIT_STATE)));
+    return !object || object->escaped ||
+           (object->entity && object->entity->escapes &&
+            !(object->entity->traits & (TRAIT_MACHINE | TRAIT_STATE)));
 }
 
-static void hold(Term *pointer, G_GNUC_UNUSED int64_t offset, G_GNUC_UNUSED Term *condition, void *data)
+static void hold(Term *pointer, G_GNUC_UNUSED int64_t offset, G_GNUC_UNUSED Term *condition,
+                 void *data)
 {
     Object *holder = data, *object = object_of(address_split(pointer, 0).base);
     if (!object || object->entity)
@@ -85,7 +87,8 @@ Memory *memory_write(Run *run, Memory *memory, const Access *access, Term *condi
     touch(run, alias_class(access));
     if (value.is_address)
         pointer_cases(value.term, 0, hold, object_of(access->at.base));
-    return append(run, memory, (Memory){.kind = LOG_WRITE, .condition = condition, .write = {*access, value}});
+    return append(run, memory,
+                  (Memory){.kind = LOG_WRITE, .condition = condition, .write = {*access, value}});
 }
 
 Memory *memory_zero(Run *run, Memory *memory, Address at, uint64_t size)
@@ -103,7 +106,8 @@ Memory *memory_copy(Run *run, Memory *memory, Address to, Address from, uint64_t
     return append(run, memory, (Memory){.kind = LOG_COPY, .block = {to, from, size}});
 }
 
-static void add_base(Term *pointer, G_GNUC_UNUSED int64_t offset, G_GNUC_UNUSED Term *condition, void *bases)
+static void add_base(Term *pointer, G_GNUC_UNUSED int64_t offset, G_GNUC_UNUSED Term *condition,
+                     void *bases)
 {
     Term *base = address_split(pointer, 0).base;
     const Object *object = object_of(base);
@@ -121,20 +125,24 @@ static void *arena_copy(Run *run, const GPtrArray *items)
     return copy;
 }
 
-Memory *memory_after_call(Run *run, Memory *memory, const GPtrArray *callees, const GPtrArray *pointers)
+Memory *memory_after_call(Run *run, Memory *memory, const GPtrArray *callees,
+                          const GPtrArray *pointers)
 {
     g_autoptr(GPtrArray) bases = g_ptr_array_new();
     EACH (Term, pointer, pointers)
         pointer_cases(pointer, 0, add_base, bases);
     EACH (Term, base, bases)
         touch(run, base);
-    return append(run, memory, (Memory){.kind = LOG_CALL,
-                                        .call = {arena_copy(run, callees), arena_copy(run, bases), callees->len, bases->len}});
+    return append(run, memory,
+                  (Memory){.kind = LOG_CALL,
+                           .call = {arena_copy(run, callees), arena_copy(run, bases), callees->len,
+                                    bases->len}});
 }
 
 Memory *memory_join(Run *run, Term *condition, Memory *a, Memory *b)
 {
-    return a == b ? a : append(run, b, (Memory){.kind = LOG_JOIN, .condition = condition, .other = a});
+    return a == b ? a
+                  : append(run, b, (Memory){.kind = LOG_JOIN, .condition = condition, .other = a});
 }
 
 Memory *memory_enter_loop(Run *run, Memory *memory, const IrInstr *header, Term *first)
@@ -159,12 +167,14 @@ static Value overlay(Run *run, const Memory *node, const Access *access)
     int64_t end = MIN(written->at.offset + written->width, access->at.offset + access->width);
     if (start >= end)
         return (Value){0};
-    Value part = value_extract(&maker, node->write.value, (unsigned)(start - written->at.offset), (unsigned)(end - start));
+    Value part = value_extract(&maker, node->write.value, (unsigned)(start - written->at.offset),
+                               (unsigned)(end - start));
     if (end - start == access->width && term_is(node->condition, 1))
         return part;
     Value older = memory_read(run, node->before, access);
     return value_choose(&maker, node->condition,
-                        value_insert(&maker, older, (unsigned)(start - access->at.offset), part), older);
+                        value_insert(&maker, older, (unsigned)(start - access->at.offset), part),
+                        older);
 }
 
 /* Each of the read_ functions returns no value if its node leaves the access alone. */
@@ -175,9 +185,10 @@ static Value read_write(Run *run, const Memory *node, const Access *access)
         return overlay(run, node, access);
     const Object *mine = object_of(access->at.base), *theirs = object_of(written->at.base);
     bool same_object = written->at.base == access->at.base;
-    bool may_meet = same_object ? !access->field || !written->field || access->field == written->field
-                                : !(mine && theirs) && is_reachable(mine) && is_reachable(theirs) &&
-                                      alias_class(access) == alias_class(written);
+    bool may_meet = same_object
+                        ? !access->field || !written->field || access->field == written->field
+                        : !(mine && theirs) && is_reachable(mine) && is_reachable(theirs) &&
+                              alias_class(access) == alias_class(written);
     /* Entries at different addresses are taken to be different entries. */
     if (!may_meet || access->is_entry || written->is_entry)
         return (Value){0};
@@ -218,7 +229,8 @@ static Value read_block(Run *run, const Memory *node, const Access *access)
 /* Only code that names such a field can change it. */
 static bool is_sealed(const Access *access)
 {
-    return access->field && (is_flag_role(access->role) || access->field->declared.flags & IR_PRIVATE);
+    return access->field &&
+           (is_flag_role(access->role) || access->field->declared.flags & IR_PRIVATE);
 }
 
 static Value read_call(Run *run, const Memory *node, const Access *access)
@@ -237,7 +249,8 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
     for (unsigned i = 0; i < node->call.callee_count && !culprit; i++) {
         Entity *callee = node->call.callees[i];
         bool unseen = !callee->body && node->call.callee_count == 1;
-        if (changed || (handed && unseen) || (variable && program_may_write(run->program, callee, variable)) ||
+        if (changed || (handed && unseen) ||
+            (variable && program_may_write(run->program, callee, variable)) ||
             (exposed && sealed && program_may_write(run->program, callee, access->field)))
             culprit = callee;
     }
@@ -250,12 +263,14 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
 static Key change_key(const Memory *node, const Access *access)
 {
     const Object *object = object_of(access->at.base);
-    return (Key){node->point.instr, alias_class(access), object ? object->identity : NULL, access->at.offset};
+    return (Key){node->point.instr, alias_class(access), object ? object->identity : NULL,
+                 access->at.offset};
 }
 
 static Key read_key(const Memory *node, const Access *access)
 {
-    return (Key){node, access->at.base, access->at.index, (int64_t)((uint64_t)access->at.offset << 8 | access->width)};
+    return (Key){node, access->at.base, access->at.index,
+                 (int64_t)((uint64_t)access->at.offset << 8 | access->width)};
 }
 
 static Value remember(Run *run, const Memory *node, const Access *access, Value value)
@@ -273,14 +288,17 @@ static Value read_loop(Run *run, Memory *node, const Access *access)
     Key key = change_key(node, access);
     /* Whatever the loop writes to an entry obeys the rules, so that is just another entry. */
     if (node->loop.back || g_hash_table_contains(run->machinery->loop_changes, &key))
-        seen = access->is_entry ? unknown_contents(run, access, NULL, NULL) : widen_begin(&maker, first);
+        seen = access->is_entry ? unknown_contents(run, access, NULL, NULL)
+                                : widen_begin(&maker, first);
     if (!node->loop.back) {
-        node->loop.carried = ARENA_NEW(&run->arena, Carried, *access, first, seen, node->loop.carried);
+        node->loop.carried =
+            ARENA_NEW(&run->arena, Carried, *access, first, seen, node->loop.carried);
         return seen;
     }
     remember(run, node, access, seen);
     Value next = memory_read(run, node->loop.back, access);
-    if (!access->is_entry) widen_end(&maker, seen, node->condition, first, next);
+    if (!access->is_entry)
+        widen_end(&maker, seen, node->condition, first, next);
     return next.term == seen.term ? first : seen;
 }
 
@@ -294,9 +312,11 @@ bool memory_leave_loop(Run *run, Memory *entered, const Path *back)
     for (const Carried *carried = entered->loop.carried; carried; carried = carried->next) {
         Value next = memory_read(run, entered->loop.back, &carried->access);
         if (carried->seen.term != carried->first.term) {
-            if (!carried->access.is_entry) widen_end(&maker, carried->seen, entered->condition, carried->first, next);
+            if (!carried->access.is_entry)
+                widen_end(&maker, carried->seen, entered->condition, carried->first, next);
         } else if (next.term != carried->first.term) {
-            key_insert(run, run->machinery->loop_changes, change_key(entered, &carried->access), NULL);
+            key_insert(run, run->machinery->loop_changes, change_key(entered, &carried->access),
+                       NULL);
             stable = false;
         }
     }

@@ -3,7 +3,8 @@
 
 enum { HEAVY = 100000 };
 
-/* A loop runs from a label to the last jump back to it, and is stretched to hold those it overlaps. */
+/* A loop runs from a label to the last jump back to it, and is stretched to hold those it overlaps.
+ */
 static void find_loops(const Entity *function, Outline *outline)
 {
     const IrInstr *code = entity_code(function);
@@ -46,8 +47,8 @@ const Outline *outline_of(Program *program, Entity *function)
     Outline *outline = function->outline;
     if (!outline) {
         uint32_t labels = function->body->label_count;
-        outline = function->outline =
-            ARENA_NEW(&program->arena, Outline, .loop_ends = ARENA_ARRAY(&program->arena, uint32_t, labels));
+        outline = function->outline = ARENA_NEW(
+            &program->arena, Outline, .loop_ends = ARENA_ARRAY(&program->arena, uint32_t, labels));
         find_loops(function, outline);
     }
     if (outline->generation != program->generation) {

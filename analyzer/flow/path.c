@@ -53,7 +53,8 @@ Term *path_join(Run *run, Path *path, const Path *other)
     }
     /* Only what the two paths do not share tells them apart. */
     const Guard *common = common_guard(path->guard, other->guard);
-    Term *mine = conditions_since(path->guard, common), *theirs = conditions_since(other->guard, common);
+    Term *mine = conditions_since(path->guard, common),
+         *theirs = conditions_since(other->guard, common);
     Term *takes_other = length_of(other->guard) <= length_of(path->guard) ? theirs : term_not(mine);
     path->guard = guard_add(run, common, term_or(mine, theirs));
     path->memory = memory_join(run, takes_other, other->memory, path->memory);

@@ -3,15 +3,22 @@
 #include "flow/run.h"
 
 Program *program_new(const Environment *environment,
-                     const char *(*relative)(const void *context, const char *path), const void *context)
+                     const char *(*relative)(const void *context, const char *path),
+                     const void *context)
 {
     Program *program = g_new(Program, 1);
-    *program = (Program){.environment = *environment, .units = g_ptr_array_new(),
+    *program = (Program){.environment = *environment,
+                         .units = g_ptr_array_new(),
                          .entities = g_ptr_array_new(),
                          .kept = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
-                         .externals = g_hash_table_new(NULL, NULL), .fields = g_hash_table_new(NULL, NULL),
-                         .leaves = g_hash_table_new(NULL, NULL), .stack_records = g_hash_table_new(NULL, NULL),
-                         .unlinked = g_ptr_array_new(), .generation = 1, .relative = relative, .context = context};
+                         .externals = g_hash_table_new(NULL, NULL),
+                         .fields = g_hash_table_new(NULL, NULL),
+                         .leaves = g_hash_table_new(NULL, NULL),
+                         .stack_records = g_hash_table_new(NULL, NULL),
+                         .unlinked = g_ptr_array_new(),
+                         .generation = 1,
+                         .relative = relative,
+                         .context = context};
     return program;
 }
 
@@ -40,9 +47,9 @@ void program_free(Program *program)
 
 static Entity *new_entity(Program *program, EntityClass class, const char *name, const char *image)
 {
-    Entity *entity = ARENA_NEW(&program->arena, Entity, .class = class, .name = name, .image = image,
-                               .referrers = g_ptr_array_new(), .writers = g_ptr_array_new(),
-                               .pointers = g_ptr_array_new());
+    Entity *entity = ARENA_NEW(&program->arena, Entity, .class = class, .name = name,
+                               .image = image, .referrers = g_ptr_array_new(),
+                               .writers = g_ptr_array_new(), .pointers = g_ptr_array_new());
     /* Another image has variables of its own, which the kernel's boot code does not set. */
     entity->traits = GPOINTER_TO_UINT(g_hash_table_lookup(program->environment.traits, name));
     if (*image)
@@ -71,7 +78,9 @@ static Entity *resolve(Program *program, Unit *unit, const IrSymbol *symbol)
     if (!entity && is_private && unit->prelude && !strchr(name, '#'))
         entity = g_hash_table_lookup(unit->prelude->privates, name);
     if (!entity) {
-        entity = new_entity(program, symbol->flags & IR_FUNCTION ? ENTITY_FUNCTION : ENTITY_VARIABLE, name, unit->image);
+        entity =
+            new_entity(program, symbol->flags & IR_FUNCTION ? ENTITY_FUNCTION : ENTITY_VARIABLE,
+                       name, unit->image);
         entity->declared = *symbol;
         g_hash_table_insert(scope, (void *)key, entity);
     }
@@ -123,7 +132,8 @@ Entity *program_field(Program *program, Unit *unit, IrString name)
     const char *text = g_intern_string(ir_string(unit->ir, name));
     Entity *field = g_hash_table_lookup(program->fields, text);
     if (!field)
-        g_hash_table_insert(program->fields, (void *)text, field = new_entity(program, ENTITY_FIELD, text, ""));
+        g_hash_table_insert(program->fields, (void *)text,
+                            field = new_entity(program, ENTITY_FIELD, text, ""));
     return unit->fields[name] = field;
 }
 
@@ -178,8 +188,9 @@ static void note_write(Program *program, Entity *owner, const IrInstr *instr)
     if (field && value && value->class == ENTITY_FUNCTION && add_unique(field->pointers, value))
         g_ptr_array_add(value->pointers, field);
     Role role = value_role(program, instr->kind, instr->flags);
-    owner->may_store |= instr->op == IR_STORE && (role == ROLE_ENTRY || (role == ROLE_RAW_ENTRY && !field) ||
-                                                  (field && field->traits & TRAIT_SLOT));
+    owner->may_store |=
+        instr->op == IR_STORE && (role == ROLE_ENTRY || (role == ROLE_RAW_ENTRY && !field) ||
+                                  (field && field->traits & TRAIT_SLOT));
 }
 
 static void scan_instruction(Program *program, Entity *owner, const IrInstr *instr)
@@ -222,8 +233,8 @@ static void scan_body(Program *program, Entity *owner)
         scan_instruction(program, owner, &entity_code(owner)[i]);
     for (uint32_t i = 0; i < owner->body->slot_count; i++)
         if (entity_slots(owner)[i].record)
-            g_hash_table_add(program->stack_records,
-                             (void *)g_intern_string(entity_string(owner, entity_slots(owner)[i].record)));
+            g_hash_table_add(program->stack_records, (void *)g_intern_string(entity_string(
+                                                         owner, entity_slots(owner)[i].record)));
 }
 
 static void apply_leaves(Program *program)
@@ -279,6 +290,7 @@ bool program_may_write(const Program *program, const Entity *function, Entity *l
 
 bool program_on_stack(const Program *program, const Entity *field)
 {
-    const char *record = intern_printf("%.*s", (int)(strrchr(field->name, '.') - field->name), field->name);
+    const char *record =
+        intern_printf("%.*s", (int)(strrchr(field->name, '.') - field->name), field->name);
     return g_hash_table_contains(program->stack_records, record);
 }

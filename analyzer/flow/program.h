@@ -41,8 +41,8 @@ typedef struct Unit Unit;
 struct Unit {
     const IrUnit *ir;
     const Unit *prelude;
-    const char *image;    /* the separately linked program that it belongs to */
-    bool is_model;        /* the model's own code */
+    const char *image; /* the separately linked program that it belongs to */
+    bool is_model;     /* the model's own code */
     Entity **symbols;
     Entity **fields;      /* by string */
     const char **paths;   /* by string */
@@ -56,14 +56,14 @@ struct Entity {
     IrSymbol declared;
     unsigned traits;
     Unit *unit;
-    const IrBody *body;   /* NULL until its definition is loaded */
-    Entity *reader;       /* the model's function that says what reading this variable gives */
+    const IrBody *body; /* NULL until its definition is loaded */
+    Entity *reader;     /* the model's function that says what reading this variable gives */
 
     GPtrArray *referrers; /* the bodies that name it; for a field, those that call through it */
     GPtrArray *writers;
-    GPtrArray *pointers;  /* a field's possible functions; the fields that may hold a function */
-    bool escapes;         /* its address goes where it cannot be followed */
-    bool may_store;       /* it writes something that may be an entry */
+    GPtrArray *pointers; /* a field's possible functions; the fields that may hold a function */
+    bool escapes;        /* its address goes where it cannot be followed */
+    bool may_store;      /* it writes something that may be an entry */
 
     /* Set by whoever drives the runs. */
     bool followed; /* a function that is always entered, since it stores what callers give it */
@@ -80,7 +80,7 @@ struct Entity {
 typedef struct {
     Environment environment;
     GPtrArray *units, *entities;
-    GPtrArray *kept;     /* runs whose values others refer to */
+    GPtrArray *kept; /* runs whose values others refer to */
     GHashTable *externals, *fields, *leaves, *stack_records;
     GPtrArray *unlinked;
     unsigned generation; /* grows when more becomes known */
@@ -90,7 +90,8 @@ typedef struct {
 } Program;
 
 Program *program_new(const Environment *environment,
-                     const char *(*relative)(const void *context, const char *path), const void *context);
+                     const char *(*relative)(const void *context, const char *path),
+                     const void *context);
 void program_free(Program *program);
 
 Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image);

@@ -31,7 +31,8 @@ static Term *aliased_result(const Environment *environment, const Flow *flow)
         return term_binary(flow->op, false, a, flow->b.term);
     case IR_OR:
         /* Setting the bit under its first meaning wins. */
-        return term_and(term_or(a, b), term_and(term_or(a, term_not(flow->a.term)), term_or(b, term_not(flow->b.term))));
+        return term_and(term_or(a, b), term_and(term_or(a, term_not(flow->a.term)),
+                                                term_or(b, term_not(flow->b.term))));
     default:
         return b ? term_and(term_or(a, b), term) : a;
     }
@@ -61,7 +62,8 @@ static Ancestry find_ancestry(const Flow *flow, uint64_t bits)
     if (flow->op == FLOW_SOURCE || flow->op == FLOW_RELOAD)
         return (Ancestry){.exists = term_truth(true), .entry = flow->term};
     const Ancestry *a = value_ancestry(flow->a, operand_bits(flow, bits));
-    const Ancestry *b = flow->op == IR_SHL || flow->op == IR_SHR ? NULL : value_ancestry(flow->b, bits);
+    const Ancestry *b =
+        flow->op == IR_SHL || flow->op == IR_SHR ? NULL : value_ancestry(flow->b, bits);
     if (!a && !b)
         return (Ancestry){0};
     Term *in_a = a ? a->exists : term_truth(false), *in_b = b ? b->exists : term_truth(false);
@@ -113,7 +115,8 @@ static Term *found_with(const Search *search, Value mask, Value other)
         return term_truth(false);
     if (search->op == IR_OR)
         return term_truth(true);
-    return term_any(term_and(value_aliased(search->environment, other), term_not(mask.term)), UINT64_MAX);
+    return term_any(term_and(value_aliased(search->environment, other), term_not(mask.term)),
+                    UINT64_MAX);
 }
 
 static Term *search_flow(const Search *search, Value value)
@@ -127,7 +130,8 @@ static Term *search_flow(const Search *search, Value value)
     Term *a = search_flow(search, flow->a), *b = search_flow(search, flow->b);
     found = flow->op == FLOW_CHOOSE ? term_choose(flow->condition, a, b) : term_or(a, b);
     if (flow->op == search->op)
-        found = term_or(found, term_or(found_with(search, flow->a, flow->b), found_with(search, flow->b, flow->a)));
+        found = term_or(found, term_or(found_with(search, flow->a, flow->b),
+                                       found_with(search, flow->b, flow->a)));
     g_hash_table_insert(search->known, (void *)flow, found);
     return found;
 }

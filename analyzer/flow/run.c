@@ -4,11 +4,15 @@
 Run *run_new(Program *program, const RunOptions *options)
 {
     Run *run = g_new(Run, 1);
-    *run = (Run){.program = program, .options = *options, .stores = g_ptr_array_new(),
-                 .writes = g_ptr_array_new(), .calls = g_ptr_array_new(), .entered = g_hash_table_new(NULL, NULL)};
+    *run = (Run){.program = program,
+                 .options = *options,
+                 .stores = g_ptr_array_new(),
+                 .writes = g_ptr_array_new(),
+                 .calls = g_ptr_array_new(),
+                 .entered = g_hash_table_new(NULL, NULL)};
     run->machinery = ARENA_NEW(&run->arena, Machinery, .reads = key_table_new(),
-                               .touched = g_hash_table_new(NULL, NULL), .entry_kinds = key_table_new(),
-                               .loop_changes = key_table_new());
+                               .touched = g_hash_table_new(NULL, NULL),
+                               .entry_kinds = key_table_new(), .loop_changes = key_table_new());
     return run;
 }
 
@@ -31,13 +35,15 @@ Run *run_function(Program *program, Entity *function, const RunOptions *options)
     Run *run = run_new(program, options);
     unsigned count = function->body->parameter_count;
     Value *arguments = ARENA_ARRAY(&run->arena, Value, count);
-    run->root = ARENA_NEW(&run->arena, Frame, .function = function, .arguments = arguments, .argument_count = count);
+    run->root = ARENA_NEW(&run->arena, Frame, .function = function, .arguments = arguments,
+                          .argument_count = count);
     run->machinery->point.frame = run->root;
     for (unsigned i = 0; i < count; i++) {
         const IrSlot *slot = &entity_slots(function)[i];
-        arguments[i] = unknown_value(run, slot->width, slot->kind, slot->flags,
-                                     (Origin){.what = intern_printf("the parameter %s", entity_string(function, slot->name)),
-                                              .root = function});
+        arguments[i] = unknown_value(
+            run, slot->width, slot->kind, slot->flags,
+            (Origin){.what = intern_printf("the parameter %s", entity_string(function, slot->name)),
+                     .root = function});
     }
     run->result = enter_function(run, &(Path){.alive = true}, run->root);
     return run;

@@ -53,7 +53,7 @@ struct Run {
     RunOptions options;
     const Frame *root;
     Value result;
-    const Guard *returns; /* when the function returns; constant false if it never does */
+    const Guard *returns;       /* when the function returns; constant false if it never does */
     GPtrArray *stores, *writes; /* Store */
     GPtrArray *calls;           /* Call */
     GHashTable *entered;        /* the functions that it entered */

@@ -33,7 +33,8 @@ static void walk_from(const Walk *walk, Term *term, uint64_t mask)
         return;
     case IR_NOT:
     case IR_RESIZE:
-        walk_from(walk, term->a, term->is_signed ? mask | UINT64_C(1) << (term->a->width - 1) : mask);
+        walk_from(walk, term->a,
+                  term->is_signed ? mask | UINT64_C(1) << (term->a->width - 1) : mask);
         return;
     case IR_SHL:
     case IR_SHR:

@@ -11,7 +11,8 @@ static unsigned hash_term(const void *pointer)
 {
     const Term *term = pointer;
     uint64_t hash = term->op | (unsigned)term->width << 8;
-    const uint64_t parts[] = {(uintptr_t)term->a, (uintptr_t)term->b, (uintptr_t)term->c, term->ones};
+    const uint64_t parts[] = {(uintptr_t)term->a, (uintptr_t)term->b, (uintptr_t)term->c,
+                              term->ones};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         hash = (hash ^ parts[i] ^ hash >> 29) * UINT64_C(0x9e3779b97f4a7c15);
     return (unsigned)(hash >> 32);
@@ -62,8 +63,11 @@ static Term *share(Term model)
     model.ones &= all;
     model.zeros &= all;
     if ((model.ones | model.zeros) == all)
-        model = (Term){.op = IR_CONST, .width = model.width, .ones = model.ones,
-                       .zeros = model.zeros, .has_constant = true};
+        model = (Term){.op = IR_CONST,
+                       .width = model.width,
+                       .ones = model.ones,
+                       .zeros = model.zeros,
+                       .has_constant = true};
     if (!shared)
         shared = g_hash_table_new(hash_term, same_term);
     Term *term = g_hash_table_lookup(shared, &model);
@@ -79,10 +83,11 @@ Term *term_constant(uint64_t value, unsigned width)
 
 Term *term_symbol(Symbol symbol, unsigned width)
 {
-    Term *term = keep(&(Term){.op = TERM_SYMBOL, .width = (uint8_t)width, .holds_flags = symbol.holds_flags});
+    Term *term = keep(
+        &(Term){.op = TERM_SYMBOL, .width = (uint8_t)width, .holds_flags = symbol.holds_flags});
     term->symbol = terms_alloc(sizeof symbol);
     *term->symbol = symbol;
- term->has_object = symbol.class == SYMBOL_OBJECT;
+    term->has_object = symbol.class == SYMBOL_OBJECT;
     return term;
 }
 
@@ -90,7 +95,11 @@ Term *term_not(Term *a)
 {
     if (a->op == IR_NOT)
         return a->a;
-    return share((Term){.op = IR_NOT, .width = a->width, .a = a, .ones = a->zeros, .zeros = a->ones,
+    return share((Term){.op = IR_NOT,
+                        .width = a->width,
+                        .a = a,
+                        .ones = a->zeros,
+                        .zeros = a->ones,
                         .holds_flags = a->holds_flags});
 }
 
@@ -104,9 +113,13 @@ Term *term_resize(Term *a, bool is_signed, unsigned width)
     if (a->width == width)
         return a;
     is_signed &= width > a->width && !has_bit(a->zeros, a->width - 1U);
-    if (a->op == IR_RESIZE && a->a->width < a->width && (width < a->width || !a->is_signed || is_signed))
+    if (a->op == IR_RESIZE && a->a->width < a->width &&
+        (width < a->width || !a->is_signed || is_signed))
         return term_resize(a->a, a->is_signed, width);
-    return share((Term){.op = IR_RESIZE, .width = (uint8_t)width, .is_signed = is_signed, .a = a,
+    return share((Term){.op = IR_RESIZE,
+                        .width = (uint8_t)width,
+                        .is_signed = is_signed,
+                        .a = a,
                         .ones = is_signed ? sign_extend(a->ones, a->width) : a->ones,
                         .zeros = is_signed ? a->zeros : a->zeros | ~low_bits(a->width),
                         .holds_flags = a->holds_flags});
@@ -122,8 +135,13 @@ Term *term_choose(Term *condition, Term *a, Term *b)
         return term_resize(condition, false, a->width);
     if (term_is(a, 0) && term_is(b, 1))
         return term_resize(term_not(condition), false, a->width);
-    return share((Term){.op = TERM_CHOOSE, .width = a->width, .a = a, .b = b, .c = condition,
-                        .ones = a->ones & b->ones, .zeros = a->zeros & b->zeros,
+    return share((Term){.op = TERM_CHOOSE,
+                        .width = a->width,
+                        .a = a,
+                        .b = b,
+                        .c = condition,
+                        .ones = a->ones & b->ones,
+                        .zeros = a->zeros & b->zeros,
                         .holds_flags = a->holds_flags || b->holds_flags,
                         .has_constant = a->has_constant || b->has_constant});
 }
@@ -160,7 +178,8 @@ static void know_order(Term *term)
     const Term *a = term->a, *b = term->b;
     uint64_t sign = term->is_signed ? UINT64_C(1) << (a->width - 1) : 0;
     /* With the sign bit flipped, a signed comparison is an unsigned one. */
-    uint64_t a_least = (a->ones & ~sign) | (a->zeros & sign), b_least = (b->ones & ~sign) | (b->zeros & sign);
+    uint64_t a_least = (a->ones & ~sign) | (a->zeros & sign),
+             b_least = (b->ones & ~sign) | (b->zeros & sign);
     term->ones = (a_least | term_unknown_bits(a)) < b_least;
     term->zeros = a == b || a_least >= (b_least | term_unknown_bits(b));
 }
@@ -168,12 +187,13 @@ static void know_order(Term *term)
 static void know_bits(Term *term)
 {
     const Term *a = term->a, *b = term->b;
-    term->holds_flags = term->op >= IR_AND && term->op <= IR_XOR && (a->holds_flags || b->holds_flags);
+    term->holds_flags =
+        term->op >= IR_AND && term->op <= IR_XOR && (a->holds_flags || b->holds_flags);
     switch (term->op) {
     case IR_AND:
         term->ones = a->ones & b->ones;
         term->zeros = are_opposite(a, b) ? UINT64_MAX : a->zeros | b->zeros;
- term->holds_flags &= (possible(term) & ~frame) != 0;
+        term->holds_flags &= (possible(term) & ~frame) != 0;
         break;
     case IR_OR:
         term->ones = are_opposite(a, b) ? UINT64_MAX : a->ones | b->ones;
@@ -217,13 +237,15 @@ static const Term *object_within(const Term *term)
 
 static Term *simplify_equality(Term *a, Term *b)
 {
-    if (object_within(a) && a != b && (term_is(b, 0) || object_within(b) == b) && (a == object_within(a) || term_is(b, 0)))
+    if (object_within(a) && a != b && (term_is(b, 0) || object_within(b) == b) &&
+        (a == object_within(a) || term_is(b, 0)))
         return term_truth(false);
     if (!term_is_constant(b))
         return NULL;
     if (a->width == 1)
         return b->ones ? a : term_not(a);
-    if (a->op == IR_RESIZE && a->a->width < a->width && !a->is_signed && b->ones <= low_bits(a->a->width))
+    if (a->op == IR_RESIZE && a->a->width < a->width && !a->is_signed &&
+        b->ones <= low_bits(a->a->width))
         return term_binary(IR_EQ, false, a->a, term_constant(b->ones, a->a->width));
     if (a->op == IR_ADD && term_is_constant(a->b))
         return term_binary(IR_EQ, false, a->a, term_constant(b->ones - a->b->ones, a->width));
@@ -243,7 +265,8 @@ static Term *simplify_by_constant(IrOp op, bool is_signed, Term *a, uint64_t val
     if (op == IR_AND && a->op == IR_AND && term_is_constant(a->b))
         return term_mask(a->a, a->b->ones & value);
     if (is_power && (op == IR_MUL || (op == IR_DIV && !is_signed)))
-        return term_binary(op == IR_MUL ? IR_SHL : IR_SHR, false, a, term_constant(lowest_bit(value), a->width));
+        return term_binary(op == IR_MUL ? IR_SHL : IR_SHR, false, a,
+                           term_constant(lowest_bit(value), a->width));
     if (is_power && op == IR_REM && !is_signed)
         return term_mask(a, value - 1);
     return NULL;
@@ -267,15 +290,18 @@ Term *term_binary(IrOp op, bool is_signed, Term *a, Term *b)
     unsigned width = op == IR_EQ || op == IR_LT ? 1 : a->width;
     is_signed &= op == IR_DIV || op == IR_REM || op == IR_SHR || op == IR_LT;
     uint64_t folded = 0;
-    if (term_is_constant(a) && term_is_constant(b) && ir_fold(op, is_signed, a->width, a->ones, b->ones, &folded))
+    if (term_is_constant(a) && term_is_constant(b) &&
+        ir_fold(op, is_signed, a->width, a->ones, b->ones, &folded))
         return term_constant(folded, width);
-    bool commutes = op == IR_ADD || op == IR_MUL || op == IR_AND || op == IR_OR || op == IR_XOR || op == IR_EQ;
+    bool commutes =
+        op == IR_ADD || op == IR_MUL || op == IR_AND || op == IR_OR || op == IR_XOR || op == IR_EQ;
     if (commutes && !term_is_constant(b) && (term_is_constant(a) || (op == IR_EQ && a->id > b->id)))
         return term_binary(op, is_signed, b, a);
     Term *simpler = simplify(op, is_signed, a, b);
     if (simpler)
         return simpler;
-    Term term = {.op = (uint8_t)op, .width = (uint8_t)width, .is_signed = is_signed, .a = a, .b = b};
+    Term term = {
+        .op = (uint8_t)op, .width = (uint8_t)width, .is_signed = is_signed, .a = a, .b = b};
     know_bits(&term);
     return share(term);
 }

@@ -33,8 +33,8 @@ struct Term {
     bool is_signed;
     bool holds_flags;  /* its bits come from an entry or a protection */
     bool has_constant; /* it is a constant, or chooses among values of which one is */
-    bool has_object; /* it is, may be or is counted from the address of an object */
- uint32_t id;       /* grows with time */
+    bool has_object;   /* it is, may be or is counted from the address of an object */
+    uint32_t id;       /* grows with time */
     Term *a, *b, *c;   /* a choice is c ? a : b */
     uint64_t ones, zeros;
     Symbol *symbol;

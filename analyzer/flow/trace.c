@@ -40,7 +40,8 @@ static void add_step(Tracer *tracer, Point point, const char *text)
 static unsigned count_flag_constants(const Entity *function)
 {
     unsigned count = 0;
-    for (const IrInstr *instr = entity_code(function); instr < entity_code(function) + function->body->instr_count; instr++)
+    for (const IrInstr *instr = entity_code(function);
+         instr < entity_code(function) + function->body->instr_count; instr++)
         count += instr->op == IR_CONST && instr->kind && instr->imm;
     return count;
 }
@@ -55,7 +56,8 @@ static Point responsible(Point point)
     return point;
 }
 
-static void note_origin(Tracer *tracer, const Flow *flow, const char *spelling, const char *text, Purpose purpose)
+static void note_origin(Tracer *tracer, const Flow *flow, const char *spelling, const char *text,
+                        Purpose purpose)
 {
     if (!flow->point.frame)
         return;
@@ -74,17 +76,25 @@ static void note_origin(Tracer *tracer, const Flow *flow, const char *spelling, 
 
 static void follow_source(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
 {
-    const char *name = tracer->request->name, *state = is_set(tracer, flow->term, bit) ? "with" : "without";
+    const char *name = tracer->request->name,
+               *state = is_set(tracer, flow->term, bit) ? "with" : "without";
     const IrInstr *instr = flow->point.instr;
     const Origin *origin = origin_of(flow->term);
     if (flow->op == IR_CONST && instr && instr->name) {
         const char *spelling = entity_string(flow->point.frame->function, instr->name);
         note_origin(tracer, flow, g_intern_string(spelling),
-                    g_str_equal(spelling, name) ? intern_printf("%s is named here", name)
-                                                : intern_printf("%s is a value %s %s", spelling, state, name), purpose);
+                    g_str_equal(spelling, name)
+                        ? intern_printf("%s is named here", name)
+                        : intern_printf("%s is a value %s %s", spelling, state, name),
+                    purpose);
     } else {
-        const char *what = !origin ? "a number" : origin->entity && flow->has_entry ? origin->entity->name : origin->what;
-        note_origin(tracer, flow, NULL, intern_printf("%s %s %s is %s", what, state, name, origin ? "read" : "used as flags"), purpose);
+        const char *what = !origin                             ? "a number"
+                           : origin->entity && flow->has_entry ? origin->entity->name
+                                                               : origin->what;
+        note_origin(
+            tracer, flow, NULL,
+            intern_printf("%s %s %s is %s", what, state, name, origin ? "read" : "used as flags"),
+            purpose);
     }
 }
 
@@ -99,7 +109,8 @@ static bool works_on_second(const Environment *environment, const Flow *flow)
     if (!flow->a.flow != !flow->b.flow && (flow->a.is_address || flow->b.is_address))
         return flow->a.is_address;
     if (flow->op == IR_AND)
-        return !value_state_variable(flow->b) && __builtin_popcountll(a->ones) > __builtin_popcountll(b->ones) + 32;
+        return !value_state_variable(flow->b) &&
+               __builtin_popcountll(a->ones) > __builtin_popcountll(b->ones) + 32;
     return !(~a->zeros & flags) && (~b->zeros & flags || (!term_is_constant(a) && flow->b.flow));
 }
 
@@ -110,7 +121,8 @@ static void follow_filter(Tracer *tracer, const Flow *flow, Value mask, unsigned
         return;
     tracer->trace.passed_filter = true;
     follow(tracer, mask, bit, FOLLOW_BACKGROUND);
-    add_step(tracer, flow->point, intern_printf("%s lets %s through", variable->name, tracer->request->name));
+    add_step(tracer, flow->point,
+             intern_printf("%s lets %s through", variable->name, tracer->request->name));
 }
 
 static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
@@ -120,7 +132,8 @@ static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
     Value data = swap ? flow->b : flow->a, mask = swap ? flow->a : flow->b;
     bool before = is_set(tracer, data.term, bit), after = is_set(tracer, flow->term, bit);
     bool renames = flow->op == IR_OR && is_set(tracer, value_aliased(environment, data), bit) &&
-                   is_set(tracer, mask.term, bit) && !is_set(tracer, value_aliased(environment, mask), bit);
+                   is_set(tracer, mask.term, bit) &&
+                   !is_set(tracer, value_aliased(environment, mask), bit);
     if (before == after && !renames) {
         follow(tracer, data, bit, purpose);
         if (after && flow->op == IR_AND)
@@ -128,7 +141,8 @@ static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
         return;
     }
     /* Constants that are ORed together are one value. */
-    bool assembles = flow->op != IR_AND && flow->op != IR_XOR && term_is_constant(flow->term) && !renames &&
+    bool assembles = flow->op != IR_AND && flow->op != IR_XOR && term_is_constant(flow->term) &&
+                     !renames &&
                      (!data.flow || data.flow->op <= IR_XOR || data.flow->op == FLOW_SOURCE);
     if (assembles && mask.flow) {
         follow(tracer, mask, bit, purpose);
@@ -143,8 +157,9 @@ static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
     if (purpose == FOLLOW_DECIDING && !tracer->trace.origin.frame)
         tracer->trace.origin = point_in_tree(point);
     const Entity *variable = value_state_variable(mask);
-    add_step(tracer, point, intern_printf("%s is %s%s%s", tracer->request->name, after ? "set" : "cleared",
-                                          variable ? " by " : "", variable ? variable->name : ""));
+    add_step(tracer, point,
+             intern_printf("%s is %s%s%s", tracer->request->name, after ? "set" : "cleared",
+                           variable ? " by " : "", variable ? variable->name : ""));
 }
 
 static void follow_shift(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
@@ -157,15 +172,18 @@ static void follow_shift(Tracer *tracer, const Flow *flow, unsigned bit, Purpose
 
 static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
 {
-    const Entity *entity = flow->entity, *function = flow->point.frame ? flow->point.frame->function : NULL;
+    const Entity *entity = flow->entity,
+                 *function = flow->point.frame ? flow->point.frame->function : NULL;
     if (flow->op == FLOW_WRITE && entity->traits & TRAIT_STATE && !tracer->trace.write.frame)
         tracer->trace.write = flow->point;
     follow(tracer, flow->a, bit, purpose);
     if (flow->op == FLOW_ARGUMENT && !entity_in_header(entity))
         add_step(tracer, flow->point, intern_printf("passed to %s()", entity->name));
     else if (flow->op == FLOW_RETURN && !entity_in_header(function))
-        add_step(tracer, flow->point, intern_printf("returned by %s() %s %s", function->name,
-                                                    is_set(tracer, flow->term, bit) ? "with" : "without", tracer->request->name));
+        add_step(tracer, flow->point,
+                 intern_printf("returned by %s() %s %s", function->name,
+                               is_set(tracer, flow->term, bit) ? "with" : "without",
+                               tracer->request->name));
     else if (flow->op == FLOW_WRITE)
         add_step(tracer, flow->point, intern_printf("written to %s", entity->name));
 }
@@ -183,8 +201,10 @@ static void follow(Tracer *tracer, Value value, unsigned bit, Purpose purpose)
     case FLOW_CHOOSE: {
         bool first = is_set(tracer, flow->condition, 0);
         BDD condition = bit_of(flow->condition, 0);
-        if (purpose == FOLLOW_DECIDING && !(flow->has_entry && flow->a.flow && flow->a.flow->op == FLOW_SOURCE))
-            tracer->trace.choices = bdd_and(tracer->trace.choices, first ? condition : bdd_not(condition));
+        if (purpose == FOLLOW_DECIDING &&
+            !(flow->has_entry && flow->a.flow && flow->a.flow->op == FLOW_SOURCE))
+            tracer->trace.choices =
+                bdd_and(tracer->trace.choices, first ? condition : bdd_not(condition));
         follow(tracer, first ? flow->a : flow->b, bit, purpose);
         break;
     }

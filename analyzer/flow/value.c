@@ -3,12 +3,17 @@
 static Value with_flow(const Maker *maker, Term *term, uint8_t op, Value a, Value b)
 {
     bool has_entry = (a.flow && a.flow->has_entry) || (b.flow && b.flow->has_entry);
-    bool has_state = op == FLOW_READ || (a.flow && a.flow->has_state) || (b.flow && b.flow->has_state);
-    return (Value){term, ARENA_NEW(maker->arena, Flow, .op = op, .has_entry = has_entry, .has_state = has_state, .a = a, .b = b,
-                                   .term = term, .point = maker->point), false};
+    bool has_state =
+        op == FLOW_READ || (a.flow && a.flow->has_state) || (b.flow && b.flow->has_state);
+    return (Value){term,
+                   ARENA_NEW(maker->arena, Flow, .op = op, .has_entry = has_entry,
+                             .has_state = has_state, .a = a, .b = b, .term = term,
+                             .point = maker->point),
+                   false};
 }
 
-Value value_constant(const Maker *maker, uint64_t bits, unsigned width, bool is_flags, bool is_marked)
+Value value_constant(const Maker *maker, uint64_t bits, unsigned width, bool is_flags,
+                     bool is_marked)
 {
     Term *term = term_constant(bits, width);
     if (!is_flags)
@@ -24,7 +29,8 @@ Value value_symbol(const Maker *maker, SymbolClass class, unsigned width, Role r
     *owner = origin;
     if (maker->point.frame) {
         const Entity *function = owner->owner = maker->point.frame->function;
-        owner->position = maker->point.instr ? maker->point.instr->position : function->body->position;
+        owner->position =
+            maker->point.instr ? maker->point.instr->position : function->body->position;
     }
     Term *term = term_symbol((Symbol){class, is_flag_role(role), NULL, owner}, width);
     if (!is_flag_role(role))
@@ -50,9 +56,10 @@ Value value_as(const Maker *maker, Value a, Role role)
         a.is_address = true;
     if (!is_flag_role(role) || a.is_address)
         return a;
-    if (environment->alias_value && term_is(a.term, environment->alias_value) && role == ROLE_PROTECTION &&
-        !(a.flow && a.flow->aliased)) {
-        Value named = a.flow ? value_pass(maker, FLOW_SAME, a, NULL) : with_flow(maker, a.term, FLOW_SOURCE, (Value){0}, (Value){0});
+    if (environment->alias_value && term_is(a.term, environment->alias_value) &&
+        role == ROLE_PROTECTION && !(a.flow && a.flow->aliased)) {
+        Value named = a.flow ? value_pass(maker, FLOW_SAME, a, NULL)
+                             : with_flow(maker, a.term, FLOW_SOURCE, (Value){0}, (Value){0});
         named.flow->aliased = term_mask(a.term, environment->alias_mask);
         return named;
     }
@@ -63,7 +70,8 @@ Value value_as(const Maker *maker, Value a, Role role)
 static bool looks_like_frame(const Environment *environment, const Term *term)
 {
     enum { MANY_BITS = 10 };
-    return environment->frame_mask && !term->holds_flags && !(~term->zeros & low_bits(lowest_bit(environment->frame_mask))) &&
+    return environment->frame_mask && !term->holds_flags &&
+           !(~term->zeros & low_bits(lowest_bit(environment->frame_mask))) &&
            __builtin_popcountll(term_unknown_bits(term) & environment->frame_mask) >= MANY_BITS;
 }
 
@@ -85,7 +93,8 @@ static Term *join_frame(const Environment *environment, IrOp op, Value flags, Va
     uint64_t frame = environment->frame_mask;
     Term *address = other.is_address ? term_mask(other.term, frame) : other.term;
     Term *result = term_binary(op, false, flags.term, address);
-    bool within_frame = (address->zeros | frame) == (address->zeros | frame | low_bits(address->width));
+    bool within_frame =
+        (address->zeros | frame) == (address->zeros | frame | low_bits(address->width));
     if (op == IR_OR || !within_frame || !(~flags.term->zeros & frame & low_bits(flags.term->width)))
         return result;
     return term_or(term_mask(flags.term, ~frame), term_mask(result, frame));
@@ -136,7 +145,9 @@ Value value_choose(const Maker *maker, Term *condition, Value a, Value b)
         return condition->ones ? a : b;
     Term *term = term_choose(condition, a.term, b.term);
     if (!a.flow && !b.flow)
-        return (Value){term, NULL, (a.is_address || term_is(a.term, 0)) && (b.is_address || term_is(b.term, 0))};
+        return (Value){term, NULL,
+                       (a.is_address || term_is(a.term, 0)) &&
+                           (b.is_address || term_is(b.term, 0))};
     Value value = with_flow(maker, term, FLOW_CHOOSE, a, b);
     value.flow->condition = condition;
     return value;
@@ -144,7 +155,9 @@ Value value_choose(const Maker *maker, Term *condition, Value a, Value b)
 
 static Value shifted(const Maker *maker, IrOp op, Value value, unsigned count)
 {
-    return count ? value_binary(maker, op, false, value, value_plain(term_constant(count, value.term->width))) : value;
+    return count ? value_binary(maker, op, false, value,
+                                value_plain(term_constant(count, value.term->width)))
+                 : value;
 }
 
 Value value_extract(const Maker *maker, Value whole, unsigned offset, unsigned width)

@@ -34,8 +34,8 @@ enum {
     FLOW_CHOOSE,
     FLOW_ARGUMENT,
     FLOW_RETURN,
-    FLOW_WRITE, /* to the variable or field */
-    FLOW_READ,  /* from a state variable */
+    FLOW_WRITE,  /* to the variable or field */
+    FLOW_READ,   /* from a state variable */
     FLOW_RELOAD, /* an entry that the run wrote and now reads */
     FLOW_SAME,   /* nothing worth telling */
 };
@@ -70,7 +70,8 @@ typedef struct {
     Point point;
 } Maker;
 
-Value value_constant(const Maker *maker, uint64_t bits, unsigned width, bool is_flags, bool is_marked);
+Value value_constant(const Maker *maker, uint64_t bits, unsigned width, bool is_flags,
+                     bool is_marked);
 Value value_symbol(const Maker *maker, SymbolClass class, unsigned width, Role role, Origin origin);
 Value value_binary(const Maker *maker, IrOp op, bool is_signed, Value a, Value b);
 Value value_not(const Maker *maker, Value a);

@@ -22,7 +22,8 @@ static Kept kept_through_sum(const Term *symbol, const Term *a, const Term *b, G
 static Kept kept_by_operation(const Term *symbol, const Term *term, GHashTable *known)
 {
     if (term->op == TERM_SYMBOL)
-        return term->symbol->definition ? kept_bits(symbol, term->symbol->definition, known) : (Kept){0};
+        return term->symbol->definition ? kept_bits(symbol, term->symbol->definition, known)
+                                        : (Kept){0};
     if (term->op == IR_ADD || term->op == IR_SUB)
         return kept_through_sum(symbol, term->a, term->b, known);
     if (term->op == IR_RESIZE) {
@@ -63,7 +64,8 @@ Value widen_begin(const Maker *maker, Value first)
 {
     if (first.is_address)
         pointer_escapes(first.term);
-    Value widened = value_symbol(maker, SYMBOL_OPAQUE, first.term->width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
+    Value widened = value_symbol(maker, SYMBOL_OPAQUE, first.term->width,
+                                 first.flow ? ROLE_PROTECTION : ROLE_NONE,
                                  (Origin){.what = "a value that a loop changes"});
     /* A pointer that walks through what a caller gave is still the caller's to tell. */
     const Origin *origin = origin_of(first.term);
@@ -92,16 +94,20 @@ static Value later_value(const Maker *maker, Term *symbol, Value first, Value ne
     Value free = value_symbol(maker, SYMBOL_OPAQUE, width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
                               (Origin){.what = "a value that a loop changes"});
     first.is_address = false;
-    Value may_stay = value_binary(maker, IR_OR, false, value_plain(term_constant(kept.ones, width)), free);
-    Value may_come = value_binary(maker, IR_AND, false, free, value_plain(term_constant(~kept.zeros, width)));
-    return value_binary(maker, IR_OR, false, value_binary(maker, IR_AND, false, first, may_stay), may_come);
+    Value may_stay =
+        value_binary(maker, IR_OR, false, value_plain(term_constant(kept.ones, width)), free);
+    Value may_come =
+        value_binary(maker, IR_AND, false, free, value_plain(term_constant(~kept.zeros, width)));
+    return value_binary(maker, IR_OR, false, value_binary(maker, IR_AND, false, first, may_stay),
+                        may_come);
 }
 
 void widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
 {
     if (next.is_address)
         pointer_escapes(next.term);
-    Value whole = value_choose(maker, is_first, first, later_value(maker, widened.term, first, next));
+    Value whole =
+        value_choose(maker, is_first, first, later_value(maker, widened.term, first, next));
     widened.term->symbol->definition = whole.term;
     if (widened.flow)
         widened.flow->a = whole;

@@ -9,8 +9,10 @@ static bool is_one_of(const char *name, const char *const *names)
 /* Returns whether the builtin needs no call. */
 static bool lower_builtin(Lowering *l, CXCursor cursor, const char *name, Operand *result)
 {
-    static const char *const TRANSPARENT[] = {"expect", "expect_with_probability", "assume_aligned", NULL};
-    static const char *const UNEVALUATED[] = {"constant_p", "object_size", "dynamic_object_size", "classify_type", NULL};
+    static const char *const TRANSPARENT[] = {"expect", "expect_with_probability", "assume_aligned",
+                                              NULL};
+    static const char *const UNEVALUATED[] = {"constant_p", "object_size", "dynamic_object_size",
+                                              "classify_type", NULL};
     static const char *const FATAL[] = {"unreachable", "trap", NULL};
     const Shape *shape = shape_of(l, cursor);
     uint64_t value = 0;
@@ -51,16 +53,18 @@ Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
     static const char BUILTIN[] = "__builtin_";
     Children children = children_of(l, cursor);
     CXCursor named = strip(l, children.items[0], true);
-    CXCursor callee =
-        named.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(named) : clang_getNullCursor();
+    CXCursor callee = named.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(named)
+                                                         : clang_getNullCursor();
     const Shape *shape = shape_of(l, cursor);
-    IrInstr call = {.op = IR_CALL, .imm = children.count - 1,
+    IrInstr call = {.op = IR_CALL,
+                    .imm = children.count - 1,
                     .width = (uint8_t)(shape->class == SHAPE_VOID ? 0 : shape->width),
                     .flags = unused ? IR_UNUSED : 0};
     Operand result;
     if (callee.kind == CXCursor_FunctionDecl) {
         const char *name = cursor_name(callee);
-        if (g_str_has_prefix(name, BUILTIN) && lower_builtin(l, cursor, name + strlen(BUILTIN), &result))
+        if (g_str_has_prefix(name, BUILTIN) &&
+            lower_builtin(l, cursor, name + strlen(BUILTIN), &result))
             return result;
         call.a = symbol_of(l, callee);
     } else {

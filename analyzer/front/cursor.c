@@ -38,7 +38,8 @@ CXCursor last_child(Lowering *l, CXCursor cursor)
 CXCursor strip(Lowering *l, CXCursor cursor, bool casts)
 {
     for (;;) {
-        if (cursor.kind == CXCursor_ParenExpr || (casts && cursor.kind == CXCursor_CStyleCastExpr)) {
+        if (cursor.kind == CXCursor_ParenExpr ||
+            (casts && cursor.kind == CXCursor_CStyleCastExpr)) {
             cursor = last_child(l, cursor);
             continue;
         }

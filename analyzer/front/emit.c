@@ -16,8 +16,11 @@ uint32_t use(Lowering *l, Operand operand)
 {
     if (!operand.is_constant)
         return operand.instr;
-    IrInstr instr = {.op = IR_CONST, .width = (uint8_t)operand.width, .imm = operand.constant,
-                     .kind = operand.kind, .flags = operand.is_marked ? IR_MARKED : 0};
+    IrInstr instr = {.op = IR_CONST,
+                     .width = (uint8_t)operand.width,
+                     .imm = operand.constant,
+                     .kind = operand.kind,
+                     .flags = operand.is_marked ? IR_MARKED : 0};
     if (operand.kind && operand.spelled.kind) {
         instr.position = position_of(l, operand.spelled);
         const char *word = word_at(l, operand.spelled);
@@ -30,8 +33,10 @@ uint32_t use(Lowering *l, Operand operand)
 
 Operand unknown(Lowering *l, CXCursor cursor, const Shape *shape, const char *what)
 {
-    IrInstr instr = {.op = IR_UNKNOWN, .width = (uint8_t)shape->width,
-                     .name = ir_add_string(l->ir, what), .position = position_of(l, cursor)};
+    IrInstr instr = {.op = IR_UNKNOWN,
+                     .width = (uint8_t)shape->width,
+                     .name = ir_add_string(l->ir, what),
+                     .position = position_of(l, cursor)};
     describe(l, shape, &instr.kind, &instr.flags);
     return emit(l, instr);
 }
@@ -71,7 +76,8 @@ Operand binary(Lowering *l, IrOp op, bool is_signed, Operand a, Operand b, CXCur
         result.is_marked &= is_bitwise(op);
         return result;
     }
-    IrInstr instr = {.op = (uint8_t)op, .width = (uint8_t)(compares ? 1 : a.width),
+    IrInstr instr = {.op = (uint8_t)op,
+                     .width = (uint8_t)(compares ? 1 : a.width),
                      .flags = is_signed ? IR_SIGNED : 0};
     instr.a = use(l, a);
     instr.b = use(l, b);
@@ -97,7 +103,9 @@ Operand resize(Lowering *l, Operand operand, bool is_signed, unsigned width)
     if (operand.width == width)
         return operand;
     if (!operand.is_constant)
-        return emit(l, (IrInstr){.op = IR_RESIZE, .width = (uint8_t)width, .a = operand.instr,
+        return emit(l, (IrInstr){.op = IR_RESIZE,
+                                 .width = (uint8_t)width,
+                                 .a = operand.instr,
                                  .flags = is_signed ? IR_SIGNED : 0});
     if (is_signed)
         operand.constant = sign_extend(operand.constant, operand.width);
@@ -160,7 +168,9 @@ void branch(Lowering *l, Operand condition, Label *label, CXCursor cursor)
             jump(l, label);
     } else if (l->reachable) {
         label->used = true;
-        emit(l, (IrInstr){.op = IR_BRANCH, .a = label->label, .b = condition.instr,
+        emit(l, (IrInstr){.op = IR_BRANCH,
+                          .a = label->label,
+                          .b = condition.instr,
                           .position = position_of(l, cursor)});
     }
 }

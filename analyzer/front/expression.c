@@ -37,8 +37,8 @@ static Operand lower_reference(Lowering *l, CXCursor cursor)
     CXCursor declaration = clang_getCursorReferenced(cursor);
     if (declaration.kind != CXCursor_EnumConstantDecl)
         return load(l, variable_place(l, declaration), cursor);
-    Operand result = constant((uint64_t)clang_getEnumConstantDeclValue(declaration),
-                              shape_of(l, cursor)->width);
+    Operand result =
+        constant((uint64_t)clang_getEnumConstantDeclValue(declaration), shape_of(l, cursor)->width);
     result.spelled = cursor;
     return result;
 }
@@ -156,9 +156,8 @@ static Operand lower_step(Lowering *l, CXCursor cursor, bool down, bool gives_ol
     const Shape *shape = shape_of(l, operand);
     Place place = lower_place(l, operand);
     Operand old = load(l, place, cursor), one = constant(1, old.width);
-    Operand next = is_pointer(shape)
-                       ? advance(l, old, target_of(l, shape), one, shape, down)
-                       : binary(l, down ? IR_SUB : IR_ADD, false, old, one, cursor);
+    Operand next = is_pointer(shape) ? advance(l, old, target_of(l, shape), one, shape, down)
+                                     : binary(l, down ? IR_SUB : IR_ADD, false, old, one, cursor);
     if (shape->class == SHAPE_BOOL)
         next = resize(l, truth(l, next), false, shape->width);
     store(l, place, next, cursor);
@@ -173,7 +172,8 @@ static Operand lower_unary(Lowering *l, CXCursor cursor)
     if (kind == CXUnaryOperator_Deref)
         return load(l, lower_place(l, cursor), cursor);
     if (kind >= CXUnaryOperator_PostInc && kind <= CXUnaryOperator_PreDec)
-        return lower_step(l, cursor, kind == CXUnaryOperator_PostDec || kind == CXUnaryOperator_PreDec,
+        return lower_step(l, cursor,
+                          kind == CXUnaryOperator_PostDec || kind == CXUnaryOperator_PreDec,
                           kind <= CXUnaryOperator_PostDec);
     CXCursor operand = last_child(l, cursor);
     if (kind == CXUnaryOperator_AddrOf)
@@ -291,7 +291,8 @@ static Operand lower_binary(Lowering *l, CXCursor cursor)
 
 static Operand lower_compound_assignment(Lowering *l, CXCursor cursor)
 {
-    static const Shape PROMOTED = {.class = SHAPE_INTEGER, .width = 32, .size = 4, .is_signed = true};
+    static const Shape PROMOTED = {
+        .class = SHAPE_INTEGER, .width = 32, .size = 4, .is_signed = true};
     Children children = children_of(l, cursor);
     IrOp op = ARITHMETIC[clang_getCursorBinaryOperatorKind(cursor)];
     const Shape *left = shape_of(l, children.items[0]), *right = shape_of(l, children.items[1]);
@@ -317,7 +318,8 @@ Operand lower_value(Lowering *l, CXCursor cursor)
     case CXCursor_StringLiteral:
     case CXCursor_FloatingLiteral:
     case CXCursor_AddrLabelExpr:
-        return emit(l, (IrInstr){.op = IR_UNKNOWN, .width = (uint8_t)shape_of(l, cursor)->width,
+        return emit(l, (IrInstr){.op = IR_UNKNOWN,
+                                 .width = (uint8_t)shape_of(l, cursor)->width,
                                  .name = ir_add_string(l->ir, "a literal")});
     case CXCursor_DeclRefExpr:
         return lower_reference(l, cursor);

@@ -17,7 +17,8 @@ typedef struct {
 
 static bool is_aggregate(const Shape *shape)
 {
-    return shape->class == SHAPE_WORD || shape->class == SHAPE_RECORD || shape->class == SHAPE_ARRAY;
+    return shape->class == SHAPE_WORD || shape->class == SHAPE_RECORD ||
+           shape->class == SHAPE_ARRAY;
 }
 
 static Level *enter(Lowering *l, Path *path, Place place)
@@ -179,10 +180,13 @@ void lower_initializer(Lowering *l, Place place, CXCursor initializer)
 {
     if (initializer.kind == CXCursor_InitListExpr && place.is_slot) {
         if (place.shape->class <= SHAPE_WORD)
-            emit(l, (IrInstr){.op = IR_SET, .width = (uint8_t)place.shape->width, .a = place.slot,
+            emit(l, (IrInstr){.op = IR_SET,
+                              .width = (uint8_t)place.shape->width,
+                              .a = place.slot,
                               .b = use(l, constant(0, place.shape->width))});
         else
-            emit(l, (IrInstr){.op = IR_ZERO, .a = use(l, address_of(l, place)),
+            emit(l, (IrInstr){.op = IR_ZERO,
+                              .a = use(l, address_of(l, place)),
                               .imm = place.shape->size * 8});
     }
     fill(l, place, initializer);

@@ -14,13 +14,15 @@ static bool travels_as_address(const Shape *shape)
 
 Place new_slot(Lowering *l, const Shape *shape, const char *name)
 {
-    IrSlot slot = {.name = ir_add_string(l->ir, name), .record = record_name(l, shape),
-                   .size = (uint32_t)shape->size, .width = (uint8_t)shape->width,
+    IrSlot slot = {.name = ir_add_string(l->ir, name),
+                   .record = record_name(l, shape),
+                   .size = (uint32_t)shape->size,
+                   .width = (uint8_t)shape->width,
                    .flags = travels_as_address(shape) ? IR_IN_MEMORY : 0};
     describe(l, shape, &slot.kind, &slot.flags);
     g_array_append_val(l->ir->slots, slot);
-    return (Place){.is_slot = true, .slot = l->body.slot_count++, .shape = shape,
-                   .kind = shape->kind};
+    return (Place){
+        .is_slot = true, .slot = l->body.slot_count++, .shape = shape, .kind = shape->kind};
 }
 
 static Place pointed_to(Operand pointer, const Shape *shape)
@@ -33,7 +35,8 @@ Place variable_place(Lowering *l, CXCursor declaration)
     const Shape *shape = shape_of(l, declaration);
     if (declaration.kind == CXCursor_FunctionDecl ||
         clang_Cursor_hasVarDeclGlobalStorage(declaration) == 1) {
-        IrInstr instr = {.op = IR_SYMBOL_ADDRESS, .width = (uint8_t)l->ir->pointer_width,
+        IrInstr instr = {.op = IR_SYMBOL_ADDRESS,
+                         .width = (uint8_t)l->ir->pointer_width,
                          .a = symbol_of(l, declaration)};
         return pointed_to(emit(l, instr), shape);
     }
@@ -54,8 +57,11 @@ Place variable_place(Lowering *l, CXCursor declaration)
 static void note_kind(Lowering *l, Place place)
 {
     if (!place.is_slot && is_flag_kind(l, place.kind) && place.shape->class <= SHAPE_WORD)
-        emit(l, (IrInstr){.op = IR_POINTS_TO, .a = use(l, place.pointer), .imm = place.offset,
-                          .width = (uint8_t)place.shape->width, .kind = place.kind,
+        emit(l, (IrInstr){.op = IR_POINTS_TO,
+                          .a = use(l, place.pointer),
+                          .imm = place.offset,
+                          .width = (uint8_t)place.shape->width,
+                          .kind = place.kind,
                           .name = place.field});
 }
 
@@ -105,7 +111,8 @@ static Operand plain_address(Lowering *l, Place place)
     }
     if (!place.offset)
         return place.pointer;
-    return binary(l, IR_ADD, false, place.pointer, constant(place.offset / 8, width), (CXCursor){0});
+    return binary(l, IR_ADD, false, place.pointer, constant(place.offset / 8, width),
+                  (CXCursor){0});
 }
 
 Operand address_of(Lowering *l, Place place)
@@ -119,7 +126,8 @@ static IrInstr access_to(Lowering *l, Place place, IrOp on_slot, IrOp on_memory)
     IrInstr instr = {.op = (uint8_t)(place.is_slot ? on_slot : on_memory),
                      .width = (uint8_t)(place.bits ? place.bits : place.shape->width),
                      .a = place.is_slot ? place.slot : use(l, place.pointer),
-                     .imm = place.offset, .name = place.field,
+                     .imm = place.offset,
+                     .name = place.field,
                      .flags = place.is_private ? IR_PRIVATE : 0};
     describe(l, place.shape, &instr.kind, &instr.flags);
     if (!(instr.flags & IR_TARGET))
@@ -184,8 +192,8 @@ static Place lower_member(Lowering *l, CXCursor cursor)
     CXCursor base = last_child(l, cursor);
     const Shape *shape = shape_of(l, base);
     bool arrow = shape->class == SHAPE_POINTER || shape->class == SHAPE_ARRAY;
-    Place record = arrow ? pointed_to(lower_value(l, base), target_of(l, shape))
-                         : lower_place(l, base);
+    Place record =
+        arrow ? pointed_to(lower_value(l, base), target_of(l, shape)) : lower_place(l, base);
     return member_place(l, record, field_of(l, clang_getCursorReferenced(cursor)));
 }
 
@@ -196,7 +204,8 @@ static Place lower_subscript(Lowering *l, CXCursor cursor)
     CXCursor base = children.items[swapped], index = children.items[!swapped];
     const Shape *shape = shape_of(l, cursor);
     Place array = {0};
-    CXCursor decayed = base.kind == CXCursor_UnexposedExpr ? strip(l, last_child(l, base), false) : base;
+    CXCursor decayed =
+        base.kind == CXCursor_UnexposedExpr ? strip(l, last_child(l, base), false) : base;
     if (decayed.kind == CXCursor_MemberRefExpr && shape_of(l, decayed)->class == SHAPE_ARRAY)
         array = lower_place(l, decayed);
     Operand pointer = array.shape ? plain_address(l, array) : lower_value(l, base);

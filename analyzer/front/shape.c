@@ -62,12 +62,13 @@ const Shape *shape_of_type(Lowering *l, CXType type)
         return shape;
     CXType canonical = clang_getCanonicalType(type);
     if (canonical.kind == CXType_Enum)
-        canonical =
-            clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(canonical)));
+        canonical = clang_getCanonicalType(
+            clang_getEnumDeclIntegerType(clang_getTypeDeclaration(canonical)));
     long long size = canonical.kind <= CXType_Void ? 0 : clang_Type_getSizeOf(canonical);
     shape = ARENA_NEW(&l->arena, Shape, .type = type, .canonical = canonical,
                       .size = (uint64_t)MAX(size, 0), .kind = kind_of(l, type, canonical),
-                      .is_signed = canonical.kind >= CXType_Char_S && canonical.kind <= CXType_LongLong);
+                      .is_signed =
+                          canonical.kind >= CXType_Char_S && canonical.kind <= CXType_LongLong);
     shape->class = classify(canonical, shape->size);
     if (shape->class >= SHAPE_RECORD || shape->class == SHAPE_VOID)
         shape->width = l->ir->pointer_width;
@@ -179,7 +180,8 @@ static const Field *anonymous_member(Lowering *l, CXCursor record)
         return known;
     Children fields = fields_of(l, shape_of(l, clang_getCursorSemanticParent(record)));
     for (unsigned i = 0; i < fields.count && !known; i++)
-        if (node_of(clang_getTypeDeclaration(clang_getCursorType(fields.items[i]))) == node_of(record))
+        if (node_of(clang_getTypeDeclaration(clang_getCursorType(fields.items[i]))) ==
+            node_of(record))
             known = field_of(l, fields.items[i]);
     g_hash_table_insert(l->fields, node_of(record), (void *)known);
     return known;

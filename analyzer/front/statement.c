@@ -89,7 +89,8 @@ static void lower_for(Lowering *l, CXCursor cursor)
             clauses[i] = children.items[child++];
     if (clauses[0].kind)
         lower_statement(l, clauses[0]);
-    lower_loop(l, (Loop){.test_before = clauses[1], .body = children.items[given], .step = clauses[2]});
+    lower_loop(
+        l, (Loop){.test_before = clauses[1], .body = children.items[given], .step = clauses[2]});
 }
 
 /* Jumps to each case of this switch in turn, and finds its default. */
@@ -106,10 +107,14 @@ static void dispatch(Lowering *l, CXCursor cursor, Operand value, bool is_signed
         evaluate_constant(children.items[0], &first);
         evaluate_constant(children.items[children.count - 2], &last);
         Operand low = constant(first, value.width), high = constant(last, value.width);
-        Operand hit = first == last
-                          ? binary(l, IR_EQ, false, value, low, nowhere)
-                          : complement(l, binary(l, IR_OR, false, binary(l, IR_LT, is_signed, value, low, nowhere),
-                                                 binary(l, IR_LT, is_signed, high, value, nowhere), nowhere), nowhere);
+        Operand hit =
+            first == last
+                ? binary(l, IR_EQ, false, value, low, nowhere)
+                : complement(l,
+                             binary(l, IR_OR, false,
+                                    binary(l, IR_LT, is_signed, value, low, nowhere),
+                                    binary(l, IR_LT, is_signed, high, value, nowhere), nowhere),
+                             nowhere);
         branch(l, hit, label_of(l, cursor), cursor);
     }
     for (unsigned i = 0; i < children.count; i++)
@@ -149,8 +154,8 @@ static void lower_return(Lowering *l, CXCursor cursor)
         end_path(l, (IrInstr){.op = IR_LEAVE});
         return;
     }
-    IrInstr instr = {.op = IR_RETURN, .b = use(l, lower_value(l, result)),
-                     .position = position_of(l, cursor)};
+    IrInstr instr = {
+        .op = IR_RETURN, .b = use(l, lower_value(l, result)), .position = position_of(l, cursor)};
     describe(l, shape_of(l, result), &instr.kind, &instr.flags);
     end_path(l, instr);
 }
@@ -180,7 +185,8 @@ static void lower_asm(Lowering *l, CXCursor cursor)
             continue;
         }
         Place place = lower_place(l, operand);
-        if (!clang_isConstQualifiedType(place.shape->canonical) && place.shape->class != SHAPE_FUNCTION)
+        if (!clang_isConstQualifiedType(place.shape->canonical) &&
+            place.shape->class != SHAPE_FUNCTION)
             store(l, place, unknown(l, cursor, place.shape, "inline assembly"), cursor);
     }
     jump_anywhere(l, cursor);
@@ -280,7 +286,8 @@ typedef struct {
     GHashTable *named;
 } LabelSearch;
 
-static enum CXChildVisitResult find_labels(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, void *data)
+static enum CXChildVisitResult find_labels(CXCursor cursor, G_GNUC_UNUSED CXCursor parent,
+                                           void *data)
 {
     LabelSearch *search = data;
     if (cursor.kind == CXCursor_LabelStmt)

@@ -16,7 +16,8 @@ uint32_t symbol_of(Lowering *l, CXCursor declaration)
     const char *name = cursor_name(declaration);
     const Shape *shape = shape_of(l, declaration);
     enum CXLinkageKind linkage = clang_getCursorLinkage(declaration);
-    IrSymbol symbol = {.size = (uint32_t)shape->size, .width = (uint8_t)shape->width,
+    IrSymbol symbol = {.size = (uint32_t)shape->size,
+                       .width = (uint8_t)shape->width,
                        .flags = linkage == CXLinkage_External ? 0 : IR_PRIVATE};
     if (declaration.kind == CXCursor_FunctionDecl) {
         symbol.flags |= IR_FUNCTION;
@@ -85,8 +86,10 @@ static bool has_problem(Lowering *l, CXCursor definition)
 
 static void lower_definition(Lowering *l, CXCursor definition)
 {
-    l->body = (IrBody){.symbol = symbol_of(l, definition), .first_instr = l->ir->instrs->len,
-                       .first_slot = l->ir->slots->len, .position = position_of(l, definition),
+    l->body = (IrBody){.symbol = symbol_of(l, definition),
+                       .first_instr = l->ir->instrs->len,
+                       .first_slot = l->ir->slots->len,
+                       .position = position_of(l, definition),
                        .flags = in_header(l, definition) ? IR_IN_HEADER : 0};
     l->reachable = true;
     Children children = children_of(l, definition);
@@ -125,7 +128,8 @@ static void find_definitions(Lowering *l, CXTranslationUnit unit, bool everythin
         CXCursor *cursor = &declarations.items[i];
         if (!is_definition(*cursor))
             continue;
-        if (everything || !in_header(l, *cursor) || clang_getCursorLinkage(*cursor) == CXLinkage_External)
+        if (everything || !in_header(l, *cursor) ||
+            clang_getCursorLinkage(*cursor) == CXLinkage_External)
             enqueue(l, *cursor);
         else
             g_hash_table_insert(l->definitions, (void *)cursor_name(*cursor),
@@ -156,18 +160,28 @@ static void record_input(CXFile file, G_GNUC_UNUSED CXSourceLocation *stack,
     g_array_append_val(ir->inputs, name);
 }
 
-void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, bool everything, IrBuilder *ir)
+void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, bool everything,
+                IrBuilder *ir)
 {
     CXTargetInfo target = clang_getTranslationUnitTargetInfo(unit);
     ir->pointer_width = (unsigned)clang_TargetInfo_getPointerWidth(target);
     clang_TargetInfo_dispose(target);
-    g_autoptr(GHashTable) shapes = g_hash_table_new(NULL, NULL), fields = g_hash_table_new(NULL, NULL),
-        symbols = g_hash_table_new(NULL, NULL), slots = g_hash_table_new(NULL, NULL),
-        labels = g_hash_table_new(NULL, NULL), definitions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) shapes = g_hash_table_new(NULL, NULL),
+                          fields = g_hash_table_new(NULL, NULL),
+                          symbols = g_hash_table_new(NULL, NULL),
+                          slots = g_hash_table_new(NULL, NULL),
+                          labels = g_hash_table_new(NULL, NULL),
+                          definitions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) asm_targets = g_array_new(false, false, sizeof(CXCursor));
-    Lowering l = {.vocabulary = vocabulary, .ir = ir, .shapes = shapes, .fields = fields,
+    Lowering l = {.vocabulary = vocabulary,
+                  .ir = ir,
+                  .shapes = shapes,
+                  .fields = fields,
                   .files = g_hash_table_new_full(NULL, NULL, NULL, source_file_free),
-                  .symbols = symbols, .definitions = definitions, .slots = slots, .labels = labels,
+                  .symbols = symbols,
+                  .definitions = definitions,
+                  .slots = slots,
+                  .labels = labels,
                   .asm_targets = asm_targets};
     record_problems(&l, unit);
     clang_getInclusions(unit, record_input, ir);

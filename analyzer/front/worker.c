@@ -13,7 +13,8 @@ static GPtrArray *strings_of(const json_t *job, const char *key)
     GPtrArray *strings = g_ptr_array_new();
     const json_t *list = json_object_get(job, key);
     for (size_t i = 0; i < json_array_size(list); i++)
-        g_ptr_array_add(strings, (void *)g_intern_string(json_string_value(json_array_get(list, i))));
+        g_ptr_array_add(strings,
+                        (void *)g_intern_string(json_string_value(json_array_get(list, i))));
     return strings;
 }
 
@@ -30,9 +31,11 @@ static bool run_job(CXIndex index, const json_t *job, GError **error)
         clang_parseTranslationUnit2(index, NULL, (const char *const *)arguments->pdata,
                                     (int)arguments->len, NULL, 0, options, &unit);
     if (code != CXError_Success)
-        return fail(error, code == CXError_Crashed ? "libclang crashed" : "libclang refused the command line");
+        return fail(error, code == CXError_Crashed ? "libclang crashed"
+                                                   : "libclang refused the command line");
 
-    Vocabulary vocabulary = {kinds, (unsigned)json_integer_value(json_object_get(job, "flag_kinds")), marked};
+    Vocabulary vocabulary = {
+        kinds, (unsigned)json_integer_value(json_object_get(job, "flag_kinds")), marked};
     IrBuilder *ir = ir_builder_new();
     lower_unit(unit, &vocabulary, precompiled != NULL, ir);
     bool done = ir_write(ir, json_string_value(json_object_get(job, "output")), error);

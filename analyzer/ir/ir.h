@@ -32,21 +32,21 @@ typedef uint32_t IrString;
 typedef uint8_t IrKind;
 
 enum {
-    IR_SIGNED = 1 << 0,      /* operands are signed */
-    IR_POINTER = 1 << 1,     /* the value is a pointer */
-    IR_MARKED = 1 << 2,      /* a constant spelled through a marked macro */
-    IR_READ_ONLY = 1 << 3,   /* a const variable, or an argument that points to const */
-    IR_PRIVATE = 1 << 4,     /* a static symbol, or a field of a type defined in a .c file */
-    IR_IN_MEMORY = 1 << 5,   /* a slot that is large or has its address taken */
-    IR_BY_ADDRESS = 1 << 6,  /* an aggregate that is passed or returned as its address */
-    IR_FUNCTION = 1 << 7,    /* a symbol that names a function */
-    IR_WEAK = 1 << 8,        /* a definition that another one replaces */
-    IR_IN_HEADER = 1 << 9,   /* a definition in a header */
-    IR_BROKEN = 1 << 10,     /* a definition with a parse error */
+    IR_SIGNED = 1 << 0,       /* operands are signed */
+    IR_POINTER = 1 << 1,      /* the value is a pointer */
+    IR_MARKED = 1 << 2,       /* a constant spelled through a marked macro */
+    IR_READ_ONLY = 1 << 3,    /* a const variable, or an argument that points to const */
+    IR_PRIVATE = 1 << 4,      /* a static symbol, or a field of a type defined in a .c file */
+    IR_IN_MEMORY = 1 << 5,    /* a slot that is large or has its address taken */
+    IR_BY_ADDRESS = 1 << 6,   /* an aggregate that is passed or returned as its address */
+    IR_FUNCTION = 1 << 7,     /* a symbol that names a function */
+    IR_WEAK = 1 << 8,         /* a definition that another one replaces */
+    IR_IN_HEADER = 1 << 9,    /* a definition in a header */
+    IR_BROKEN = 1 << 10,      /* a definition with a parse error */
     IR_UNSUPPORTED = 1 << 11, /* an unknown that stands for a construct which was not lowered */
-    IR_TARGET = 1 << 12,     /* a kind that describes what the pointer points to */
-    IR_UNUSED = 1 << 13,     /* a call whose result is dropped */
-    IR_BOOLEAN = 1 << 14, /* the value is 0 or 1 */
+    IR_TARGET = 1 << 12,      /* a kind that describes what the pointer points to */
+    IR_UNUSED = 1 << 13,      /* a call whose result is dropped */
+    IR_BOOLEAN = 1 << 14,     /* the value is 0 or 1 */
 };
 
 typedef struct {

@@ -16,9 +16,8 @@ static void print_operand(const IrUnit *unit, const IrBody *body, IrOperand form
         g_string_append_printf(out, " %%%u", operand);
         break;
     case OPERAND_SLOT:
-        g_string_append_printf(out, " %s$%u",
-                               ir_string(unit, unit->slots[body->first_slot + operand].name),
-                               operand);
+        g_string_append_printf(
+            out, " %s$%u", ir_string(unit, unit->slots[body->first_slot + operand].name), operand);
         break;
     case OPERAND_SYMBOL:
         g_string_append_printf(out, " @%s", ir_string(unit, unit->symbols[operand].name));
@@ -41,7 +40,8 @@ void ir_print_body(const IrUnit *unit, const IrBody *body, GString *out)
         const IrOpInfo *info = &IR_OPS[instr->op];
         g_string_append_printf(out, "%6u  %s", i, info->text);
         if (instr->width)
-            g_string_append_printf(out, ".%c%u", instr->flags & IR_SIGNED ? 's' : 'u', instr->width);
+            g_string_append_printf(out, ".%c%u", instr->flags & IR_SIGNED ? 's' : 'u',
+                                   instr->width);
         print_operand(unit, body, info->a, instr->a, out);
         print_operand(unit, body, info->b, instr->b, out);
         if (instr->imm || instr->op == IR_CONST)

@@ -62,8 +62,8 @@ static const char *find_configuration(Build *build, const BuildRequest *request,
     const char *folder = request->build_dir ? real_path(request->build_dir) : build->tree;
     const char *file = folder ? intern_printf("%s/.config", folder) : NULL;
     if (file && is_file(file)) {
-        build->origin = request->build_dir ? intern_printf("%s/.config", request->build_dir)
-                                           : ".config";
+        build->origin =
+            request->build_dir ? intern_printf("%s/.config", request->build_dir) : ".config";
         build->directory = is_prepared(folder) ? folder : NULL;
         return file;
     }
@@ -113,8 +113,8 @@ static bool read_commands(Build *build, const char *path)
 {
     g_autofree char *text = NULL;
     char *last = path && g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, '\n') : NULL;
-    if (!last || g_ascii_strtoull(last + 1, NULL, 16) !=
-                     digest_bytes(0, text, (size_t)(last + 1 - text)))
+    if (!last ||
+        g_ascii_strtoull(last + 1, NULL, 16) != digest_bytes(0, text, (size_t)(last + 1 - text)))
         return false;
     *last = '\0';
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
@@ -129,8 +129,10 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
                                  GError **error)
 {
     if (strpbrk(build->tree, " :") || strpbrk(cache_directory(cache), " :"))
-        return fail(error, "kbuild takes no space or colon in the path of the tree (%s) or the "
-                           "cache (%s)", build->tree, cache_directory(cache));
+        return fail(error,
+                    "kbuild takes no space or colon in the path of the tree (%s) or the "
+                    "cache (%s)",
+                    build->tree, cache_directory(cache));
     const char *config = find_configuration(build, request, error);
     if (!config)
         return false;
@@ -146,7 +148,8 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
     g_mkdir_with_parents(make.output, 0700);
     if (!build->directory)
         build->directory = make.output = real_path(make.output);
-    make.source = clean_view(build->tree, request->arch->arch, intern_printf("%s/view", home), error);
+    make.source =
+        clean_view(build->tree, request->arch->arch, intern_printf("%s/view", home), error);
     if (!make.source)
         return false;
     key = digest_text(key, make.source);

@@ -37,8 +37,8 @@ static void list_makefiles(const Make *make, const GString *printed, GPtrArray *
 static bool print_image(const Make *make, const char *image, GString *printed, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(image);
-    const char *rule = intern_printf("--eval=" GOAL ": ; $(MAKE) -o vmlinux $(build)=%s %s", folder,
-                                     image);
+    const char *rule =
+        intern_printf("--eval=" GOAL ": ; $(MAKE) -o vmlinux $(build)=%s %s", folder, image);
     return !is_directory(intern_printf("%s/%s", make->source, folder)) ||
            run_make(make, (const char *[]){DRY_RUN, rule, GOAL, NULL}, printed, error);
 }
@@ -48,9 +48,12 @@ GString *dry_run(const Make *make, GPtrArray *inputs, GError **error)
     progress("pteflow: asking kbuild for its commands");
     g_autoptr(GString) printed = g_string_new(NULL);
     /* The mirror holds no generated files or tools, so their rules are kept out of it. */
-    const char *rule = "--eval=" GOAL ": ; $(MAKE) -f $(srctree)/Makefile -o prepare -o modules_prepare -o scripts vmlinux $(if $(CONFIG_MODULES),modules)";
-    if (!run_make(make, (const char *[]){DRY_RUN, rule, "--eval=scripts/%: ;", GOAL, NULL}, printed, error))
- return NULL;
+    const char *rule =
+        "--eval=" GOAL ": ; $(MAKE) -f $(srctree)/Makefile -o prepare -o modules_prepare -o "
+                       "scripts vmlinux $(if $(CONFIG_MODULES),modules)";
+    if (!run_make(make, (const char *[]){DRY_RUN, rule, "--eval=scripts/%: ;", GOAL, NULL}, printed,
+                  error))
+        return NULL;
     if (!strstr(printed->str, MARK " ")) {
         const size_t shown = 600;
         fail(error, "kbuild listed no C files for this configuration:\n%s",

@@ -9,9 +9,9 @@
 
 /* A surrounding make or build set-up must not redirect or silence ours. */
 static const char *const FOREIGN_VARIABLES[] = {
-    "MAKEFLAGS",     "MFLAGS",         "MAKELEVEL",          "GNUMAKEFLAGS",
-    "KBUILD_OUTPUT", "KBUILD_EXTMOD",  "KBUILD_SRC",         "KBUILD_VERBOSE",
-    "KCONFIG_CONFIG", "KCONFIG_AUTOCONFIG", "KCONFIG_AUTOHEADER", "sub_make_done"};
+    "MAKEFLAGS",          "MFLAGS",       "MAKELEVEL",      "GNUMAKEFLAGS",   "KBUILD_OUTPUT",
+    "KBUILD_EXTMOD",      "KBUILD_SRC",   "KBUILD_VERBOSE", "KCONFIG_CONFIG", "KCONFIG_AUTOCONFIG",
+    "KCONFIG_AUTOHEADER", "sub_make_done"};
 
 enum { ERROR_LINES = 8 };
 
@@ -76,7 +76,8 @@ static bool link_children(const char *from, const char *to, const char *relative
             if (!link_children(from, to, child, hidden, error))
                 return false;
         } else if (!g_strv_contains(hidden, child) &&
-                   symlink(intern_printf("%s/%s", from, child), intern_printf("%s/%s", to, child)) &&
+                   symlink(intern_printf("%s/%s", from, child),
+                           intern_printf("%s/%s", to, child)) &&
                    errno != EEXIST) {
             return fail(error, "cannot make a link in %s: %s", target, g_strerror(errno));
         }

@@ -75,14 +75,15 @@ static void scan_source(Index *index, Source *source, const Command *command)
         if (scanner.role < WORD_INCLUDE) {
             filter_add(source, scanner.word);
             if (may_be_selected && !source->selected)
-                source->selected =
-                    pattern_next(index->vocabulary, scanner.word.start, scanner.word.length, &(Match){0});
+                source->selected = pattern_next(index->vocabulary, scanner.word.start,
+                                                scanner.word.length, &(Match){0});
             if (scanner.role >= WORD_DEFINE)
                 g_array_append_val(macros, scanner.word);
             continue;
         }
         for (unsigned i = 0; i < macros->len; i++)
-            g_ptr_array_add(source->early_macros, (void *)span_intern(g_array_index(macros, Span, i)));
+            g_ptr_array_add(source->early_macros,
+                            (void *)span_intern(g_array_index(macros, Span, i)));
         g_array_set_size(macros, 0);
         Source *included = find_include(index, &scanner, source->path, command);
         if (included && !included->is_header)
@@ -102,8 +103,10 @@ static Source *add_source(Index *index, const char *path, const Command *command
     Source *source = is_file(path) ? g_new(Source, 1) : NULL;
     g_hash_table_insert(index->by_path, key, source);
     if (source) {
-        *source = (Source){.path = key, .is_header = !g_str_has_suffix(path, ".c"),
-                           .commands = g_ptr_array_new(), .early_macros = g_ptr_array_new()};
+        *source = (Source){.path = key,
+                           .is_header = !g_str_has_suffix(path, ".c"),
+                           .commands = g_ptr_array_new(),
+                           .early_macros = g_ptr_array_new()};
         g_ptr_array_add(index->sources, source);
         scan_source(index, source, command);
     }
@@ -216,10 +219,12 @@ static const Mention *find_macro(Index *index, const char *name, Pattern *wanted
             continue;
         if (pattern_occurs(wanted, name))
             return definition;
-        g_autofree char *text = depth < MAX_MACRO_DEPTH ? source_text(definition->source->path) : NULL;
+        g_autofree char *text =
+            depth < MAX_MACRO_DEPTH ? source_text(definition->source->path) : NULL;
         for (Scanner scanner = scanner_new(text ? text : ""); scan_word(&scanner);) {
             const Mention *found = NULL;
-            if (scanner.role == WORD_USE && span_is(scanner.macro, name) && scanner.word.length > 3 &&
+            if (scanner.role == WORD_USE && span_is(scanner.macro, name) &&
+                scanner.word.length > 3 &&
                 (found = find_macro(index, span_intern(scanner.word), wanted, depth + 1)))
                 return found;
         }

@@ -4,7 +4,7 @@ struct Loader {
     const Build *build;
     Index *index;
     Parser *parser;
-    GHashTable *wanted, *loaded; /* Command */
+    GHashTable *wanted, *loaded;  /* Command */
     GHashTable *header_functions; /* the names of those that are lowered */
 };
 
@@ -15,12 +15,16 @@ static void want_source(Loader *loader, const Source *source)
             g_hash_table_add(loader->wanted, command);
 }
 
-Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary, const ParserOptions *options)
+Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary,
+                   const ParserOptions *options)
 {
     Loader *loader = g_new(Loader, 1);
     Index *index = index_new(build, vocabulary);
-    *loader = (Loader){build, index, parser_new(build, index, cache, options),
-                       g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+    *loader = (Loader){build,
+                       index,
+                       parser_new(build, index, cache, options),
+                       g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(NULL, NULL),
                        g_hash_table_new(g_str_hash, g_str_equal)};
     EACH (const Source, source, index_sources(index))
         if (source->selected)
@@ -54,13 +58,15 @@ void loader_want_definition(Loader *loader, const char *function)
 static bool is_loaded(const Loader *loader, const Source *source)
 {
     EACH (const Command, command, source->commands)
-        if (!g_hash_table_contains(loader->loaded, command) && !g_hash_table_contains(loader->wanted, command))
+        if (!g_hash_table_contains(loader->loaded, command) &&
+            !g_hash_table_contains(loader->wanted, command))
             return false;
     return true;
 }
 
 /* Stops early once it has more than `limit` files that are not loaded, or, with `any`, one file. */
-static GPtrArray *find_users(Loader *loader, const char *name, WordRole role, unsigned limit, bool any)
+static GPtrArray *find_users(Loader *loader, const char *name, WordRole role, unsigned limit,
+                             bool any)
 {
     GPtrArray *users = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -76,8 +82,8 @@ static GPtrArray *find_users(Loader *loader, const char *name, WordRole role, un
                     add_unique(users, mention->source);
             } else if (mention->macro) {
                 add_unique(names, mention->macro);
-            } else if (mention->function &&
-                       (any || !g_hash_table_contains(loader->header_functions, mention->function))) {
+            } else if (mention->function && (any || !g_hash_table_contains(loader->header_functions,
+                                                                           mention->function))) {
                 add_unique(names, mention->function);
             }
         }
@@ -112,7 +118,8 @@ void loader_want_a_user(Loader *loader, const char *name)
     g_autoptr(GPtrArray) users = find_users(loader, name, WORD_USE, 0, true);
     /* A user that is loaded and did not bring the function in has it in an arm that is off. */
     EACH (const Source, source, users) {
-        bool pending = source->commands->len && g_hash_table_contains(loader->wanted, source->commands->pdata[0]);
+        bool pending = source->commands->len &&
+                       g_hash_table_contains(loader->wanted, source->commands->pdata[0]);
         if (pending)
             return;
     }

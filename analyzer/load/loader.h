@@ -6,7 +6,8 @@
 typedef struct Loader Loader;
 
 /* Wants the files that have a word of the vocabulary. */
-Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary, const ParserOptions *options);
+Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary,
+                   const ParserOptions *options);
 void loader_free(Loader *loader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loader, loader_free)
 

@@ -23,9 +23,9 @@ struct Parser {
     Cache *cache;
     const ParserOptions *options;
     Pool *pool;
-    GHashTable *groups;  /* Digest -> Group */
+    GHashTable *groups; /* Digest -> Group */
     Group *largest;
-    GPtrArray *owned;    /* Parsed */
+    GPtrArray *owned; /* Parsed */
     const char *prelude_text;
 };
 
@@ -69,10 +69,14 @@ static Group *group_of(Parser *parser, const Command *command)
 Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserOptions *options)
 {
     Parser *parser = g_new(Parser, 1);
-    *parser = (Parser){.build = build, .index = index, .cache = cache, .options = options,
-                       .pool = pool_new(options->worker, options->jobs),
-                       .groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, group_free),
-                       .owned = g_ptr_array_new_with_free_func(parsed_free)};
+    *parser =
+        (Parser){.build = build,
+                 .index = index,
+                 .cache = cache,
+                 .options = options,
+                 .pool = pool_new(options->worker, options->jobs),
+                 .groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, group_free),
+                 .owned = g_ptr_array_new_with_free_func(parsed_free)};
     EACH (const Command, command, build->commands) {
         Group *group = group_of(parser, command);
         if (++group->size > (parser->largest ? parser->largest->size : 0))
@@ -80,7 +84,8 @@ Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserO
     }
     g_autoptr(GString) text = g_string_new(NULL);
     EACH (const char, header, options->prelude)
-        g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header, header);
+        g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
+                               header);
     parser->prelude_text = g_intern_string(text->str);
     return parser;
 }
@@ -117,7 +122,8 @@ static GPtrArray *search_path(const Parser *parser, const Parsed *parsed)
     const Command *command = parsed->command;
     GPtrArray *folders = g_ptr_array_new();
     g_ptr_array_add(folders, (void *)parser->options->overlay);
-    for (unsigned i = 0; i < (parsed->is_prelude ? command->common_dirs : command->include_dirs->len); i++)
+    for (unsigned i = 0;
+         i < (parsed->is_prelude ? command->common_dirs : command->include_dirs->len); i++)
         g_ptr_array_add(folders, command->include_dirs->pdata[i]);
     return folders;
 }
@@ -125,8 +131,10 @@ static GPtrArray *search_path(const Parser *parser, const Parsed *parsed)
 static json_t *clang_arguments(const Parser *parser, const Task *task)
 {
     const Parsed *parsed = task->parsed;
-    json_t *list = json_pack("[s+, s, s, s, s, s]", "--target=", parser->options->target, "-Wno-everything", "-Werror=implicit-function-declaration",
-                             "-ferror-limit=0", "-fno-spell-checking", parsed->is_prelude ? "-xc-header" : "-xc");
+    json_t *list =
+        json_pack("[s+, s, s, s, s, s]", "--target=", parser->options->target, "-Wno-everything",
+                  "-Werror=implicit-function-declaration", "-ferror-limit=0", "-fno-spell-checking",
+                  parsed->is_prelude ? "-xc-header" : "-xc");
     g_autoptr(GPtrArray) folders = search_path(parser, parsed);
     EACH (const char, folder, folders)
         json_array_append_new(list, json_sprintf("-I%s", folder));
@@ -138,7 +146,8 @@ static json_t *clang_arguments(const Parser *parser, const Task *task)
             json_array_append_new(list, json_string(flags->pdata[i]));
     }
     /* The cache has checked the headers by content; clang would go by their time stamps. */
-    const char *const shared[] = {"-include-pch", task->group->precompiled, "-Xclang", "-fno-validate-pch"};
+    const char *const shared[] = {"-include-pch", task->group->precompiled, "-Xclang",
+                                  "-fno-validate-pch"};
     for (size_t i = 0; parsed->prelude && i < G_N_ELEMENTS(shared); i++)
         json_array_append_new(list, json_string(shared[i]));
     json_array_append_new(list, json_string(task->source));
@@ -148,9 +157,10 @@ static json_t *clang_arguments(const Parser *parser, const Task *task)
 static void write_request(Parser *parser, Task *task)
 {
     const ParserOptions *options = parser->options;
-    json_t *request = json_pack("{s:o, s:o, s:o, s:i}", "arguments", clang_arguments(parser, task),
-                                "kinds", json_strings(options->kinds), "marked",
-                                json_strings(options->marked), "flag_kinds", (int)options->flag_kinds);
+    json_t *request =
+        json_pack("{s:o, s:o, s:o, s:i}", "arguments", clang_arguments(parser, task), "kinds",
+                  json_strings(options->kinds), "marked", json_strings(options->marked),
+                  "flag_kinds", (int)options->flag_kinds);
     g_autofree char *identity = json_dumps(request, JSON_COMPACT);
     task->key = digest_text(cache_file_digest(parser->cache, options->worker), identity);
     task->output = cache_scratch(parser->cache, ".ir");
@@ -181,7 +191,8 @@ static GPtrArray *list_inputs(const Parser *parser, const Task *task)
             if (strncmp(path, folders->pdata[found], length) != 0 || path[length] != '/')
                 continue;
             for (unsigned before = 0; before < found; before++)
-                g_ptr_array_add(inputs, (void *)intern_printf("%s%s", (char *)folders->pdata[before], path + length));
+                g_ptr_array_add(inputs, (void *)intern_printf(
+                                            "%s%s", (char *)folders->pdata[before], path + length));
         }
     }
     return inputs;
@@ -214,7 +225,8 @@ static void take_result(Parser *parser, Task *task)
     g_autoptr(GPtrArray) inputs = list_inputs(parser, task);
     cache_keep(parser->cache, task->key, inputs, task->output);
     if (parsed->is_prelude)
-        task->group->precompiled = cache_keep(parser->cache, task->key + 1, inputs, task->precompiled);
+        task->group->precompiled =
+            cache_keep(parser->cache, task->key + 1, inputs, task->precompiled);
 }
 
 static void run_tasks(Parser *parser, const GPtrArray *tasks)
@@ -255,7 +267,8 @@ static void make_prelude(Parser *parser, Group *group, GPtrArray *results)
         return;
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
     group->prelude =
-        add_task(parser, tasks, group->example, file_holding(parser, parser->prelude_text, ".h"))->parsed;
+        add_task(parser, tasks, group->example, file_holding(parser, parser->prelude_text, ".h"))
+            ->parsed;
     group->prelude->is_prelude = true;
     run_tasks(parser, tasks);
     if (!is_clean(group->prelude))
@@ -277,7 +290,8 @@ static bool may_share(Parser *parser, const Group *group, const Command *command
             continue;
         const GArray *mentions = index_mentions(parser->index, macro);
         for (unsigned i = 0; i < mentions->len; i++)
-            if (g_hash_table_contains(group->headers, g_array_index(mentions, Mention, i).source->path))
+            if (g_hash_table_contains(group->headers,
+                                      g_array_index(mentions, Mention, i).source->path))
                 return false;
     }
     return true;
@@ -319,7 +333,8 @@ void parser_run_text(Parser *parser, const char *text, GPtrArray *results)
         return;
     }
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
-    Parsed *parsed = add_task(parser, tasks, group->example, file_holding(parser, text, ".c"))->parsed;
+    Parsed *parsed =
+        add_task(parser, tasks, group->example, file_holding(parser, text, ".c"))->parsed;
     parsed->prelude = group->prelude;
     run_tasks(parser, tasks);
     g_ptr_array_add(results, parsed);

@@ -8,9 +8,9 @@ typedef struct {
     const char *worker;
     unsigned jobs;
     const char *target;
-    const char *overlay;  /* a folder of headers that go before the tree's */
-    GPtrArray *prelude;   /* headers that most files include, to precompile */
-    GPtrArray *harmless;  /* macros that a file may define early and still share the prelude */
+    const char *overlay; /* a folder of headers that go before the tree's */
+    GPtrArray *prelude;  /* headers that most files include, to precompile */
+    GPtrArray *harmless; /* macros that a file may define early and still share the prelude */
     GPtrArray *kinds, *marked;
     unsigned flag_kinds;
 } ParserOptions;
@@ -19,7 +19,7 @@ typedef struct Parsed {
     const Command *command;
     const struct Parsed *prelude; /* where its inline functions are, if not in itself */
     bool is_prelude;
-    IrUnit *ir;          /* NULL after a failure */
+    IrUnit *ir; /* NULL after a failure */
     const char *failure;
 } Parsed;
 

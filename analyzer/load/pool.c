@@ -83,7 +83,8 @@ static void collect(Worker *worker, bool has_answer)
     size_t room = 0;
     if (!has_answer) {
         stop(worker, true);
-        worker->job->failure = intern_printf("the parser gave no answer in %d seconds", JOB_SECONDS);
+        worker->job->failure =
+            intern_printf("the parser gave no answer in %d seconds", JOB_SECONDS);
     } else if (getline(&line, &room, worker->answers) <= 0) {
         worker->job->failure = stop(worker, false);
     } else if (*g_strchomp(line)) {

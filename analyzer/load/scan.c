@@ -89,15 +89,16 @@ static void scan_identifier(Scanner *s)
 {
     const char *start = --s->at;
     s->word = take_word(s);
-    bool is_member = start > s->text + 1 && (start[-1] == '.' || (start[-1] == '>' && start[-2] == '-'));
+    bool is_member =
+        start > s->text + 1 && (start[-1] == '.' || (start[-1] == '>' && start[-2] == '-'));
     s->role = is_member ? WORD_MEMBER : WORD_USE;
     if (*s->at == '(' && !s->in_directive && !s->braces && !s->parentheses) {
         /* What follows a parameter list is an annotation such as __releases(lock). */
         const char *before = start;
         while (before > s->text && g_ascii_isspace(before[-1]))
             before--;
-        bool annotates = s->candidate.start && before > s->text && before[-1] == ')' && start[0] == '_' &&
-                         s->candidate.start[0] != '_';
+        bool annotates = s->candidate.start && before > s->text && before[-1] == ')' &&
+                         start[0] == '_' && s->candidate.start[0] != '_';
         if (!annotates)
             s->candidate = s->word;
     }
