@@ -14,7 +14,12 @@ fix: use PAGE_KERNEL or one of its kin, or AND the flags with __default_kernel_p
 checks:
   - when: >
       PTI && global && !(derived && (old.PRESENT || old.GLOBAL)) && !private && !shared &&
-      !in.make_global && !in.early_fixmap && !in.decompressor
+      !in.make_global && !in.early_fixmap && !in.decompressor && !in.identity
     message: kernel mapping is global under PTI, so it stays in the TLB while user code runs
+    explain: new.GLOBAL
+    filter: default
+  - when: PTI && global && !derived && in.identity && !in.decompressor
+    severity: warning
+    message: identity mapping is global under PTI, because its flags do not pass the default mask
     explain: new.GLOBAL
     filter: default

@@ -222,6 +222,10 @@ contexts:
     area: decompressor
     files: 'arch/x86/boot/.*'
     reason: Its tables are dropped before the kernel starts, and it runs with neither PTI nor CR4.PGE.
+  - name: identity
+    area: identity-map
+    functions: kernel_ident_mapping_init
+    reason: These tables are loaded only for kexec, for resuming and for parking a CPU.
   - name: make_global
     functions: set_memory_global
     reason: Setting GLOBAL is what it is for.

@@ -17,6 +17,7 @@ typedef struct {
     Results *results;
     GHashTable *units;    /* Parsed -> Unit */
     GPtrArray *defined;   /* Entity: loaded, and not yet looked at by the survey */
+    GPtrArray *troubled;  /* Parsed: those with errors */
     GPtrArray *phases;    /* of the boot, the last one first */
     Term *machines;       /* which combinations of facts exist */
     GHashTable *given_up; /* entities that would need too many files to trace */
@@ -56,6 +57,9 @@ ParserOptions parser_options(const Model *model, const CheckOptions *options);
 Unit *take_in(Analysis *analysis, const Parsed *parsed);
 /* Parses and links the files that are wanted. Returns whether there were any. */
 bool gather(Analysis *analysis);
+
+/* failures.c: once the survey knows which functions matter. */
+void record_failures(const Analysis *analysis);
 
 /* probe.c: asks the tree for the model's flags, facts and leaves. */
 bool probe_tree(Analysis *analysis, GError **error);

@@ -72,6 +72,7 @@ static bool analyse(Analysis *analysis, GError **error)
     check_state(analysis);
     check_calls(analysis);
     survey_stores(analysis);
+    record_failures(analysis);
     results_finish(analysis->results);
     return true;
 }
@@ -90,7 +91,7 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
     g_autoptr(GHashTable) traits = g_hash_table_new(NULL, NULL),
                           units = g_hash_table_new(NULL, NULL),
                           given_up = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) defined = g_ptr_array_new();
+    g_autoptr(GPtrArray) defined = g_ptr_array_new(), troubled = g_ptr_array_new();
     g_autoptr(Results) results = results_new();
     results->tree = build->tree;
     results->configuration = build->origin;
@@ -105,6 +106,7 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
                          .results = results,
                          .units = units,
                          .defined = defined,
+                         .troubled = troubled,
                          .given_up = given_up};
     bool done = analyse(&analysis, error);
     g_clear_pointer(&analysis.phases, g_ptr_array_unref);

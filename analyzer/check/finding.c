@@ -24,7 +24,8 @@ void append_trace(const Program *program, const Trace *trace, GArray *notes)
 static bool is_route(const Note *note)
 {
     return g_str_has_prefix(note->text, "passed to ") ||
-           g_str_has_prefix(note->text, "written to ");
+           g_str_has_prefix(note->text, "written to ") ||
+           g_str_has_prefix(note->text, "goes through ");
 }
 
 /* A second flag that travels with the first need not repeat the way. */
@@ -112,6 +113,14 @@ Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause
     finding->before = cause->before;
     finding->after = cause->after;
     finding->area = scene->store ? scene_area(scene) : NULL;
+    const Point *boot =
+        scene->phase->functions && scene->store
+            ? g_hash_table_lookup(scene->phase->functions, scene->run->root->function)
+            : NULL;
+    if (boot)
+        add_note(finding->trace, where_of(program, *boot),
+                 intern_printf("the boot code can reach %s() from here",
+                               scene->run->root->function->name));
     append_traces(program, cause, finding->trace);
     blame(scene, check, cause, site, finding);
     if (site.frame) {

@@ -36,31 +36,10 @@ Unit *take_in(Analysis *analysis, const Parsed *parsed)
     return unit;
 }
 
-static void record_failure(const Analysis *analysis, const Parsed *parsed, const char *source)
-{
-    GArray *failures = analysis->results->failures;
-    if (!parsed->ir) {
-        add_note(failures, (Where){.file = source}, parsed->failure);
-        return;
-    }
-    const IrProblem *first = &parsed->ir->problems[0];
-    Where where = {source, NULL, first->position.line, first->position.column};
-    if (first->position.file)
-        where.file = build_relative(analysis->build, ir_string(parsed->ir, first->position.file));
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s does not parse: %s", source, ir_string(parsed->ir, first->message));
-    if (parsed->ir->problems_count > 1)
-        g_string_append_printf(text, " (and %u more errors)", parsed->ir->problems_count - 1);
-    add_note(failures, where, text->str);
-}
-
 static void record_gaps(const Analysis *analysis, const Entity *entity)
 {
     const Program *program = analysis->program;
-    if (entity->body->flags & IR_BROKEN && entity->class == ENTITY_FUNCTION)
-        add_note(analysis->results->failures,
-                 program_where(program, entity, entity->body->position),
-                 intern_printf("%s() was not analysed", entity->name));
+
     for (uint32_t i = 0; i < entity->body->instr_count; i++) {
         const IrInstr *instr = &entity_code(entity)[i];
         if (instr->op == IR_UNKNOWN && instr->flags & IR_UNSUPPORTED)
@@ -76,7 +55,7 @@ bool gather(Analysis *analysis)
     EACH (const Parsed, parsed, batch) {
         const char *source = build_relative(analysis->build, parsed->command->source);
         if (!parsed->ir || parsed->ir->problems_count)
-            record_failure(analysis, parsed, source);
+            g_ptr_array_add(analysis->troubled, (void *)parsed);
         else if (!parsed->is_prelude)
             add_unique(analysis->results->files, source);
         if (parsed->ir)

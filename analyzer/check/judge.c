@@ -64,8 +64,12 @@ static void ignore(G_GNUC_UNUSED Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC
  */
 BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits)
 {
-    uint32_t epoch =
-        scene->store ? term_visit_sources(scene->store->value.term, bits, ignore, NULL) : 0;
+    uint32_t epoch = 0;
+    if (scene->store) {
+        Value value = scene->store->value;
+        Term *meaning = value_aliased(&scene->analysis->program->environment, value);
+        epoch = terms_visit_sources((Term *[]){value.term, meaning, NULL}, bits, ignore, NULL);
+    }
     const GArray *support = bits_support(function);
     BDD unsure = bddtrue;
     for (unsigned i = support->len; i-- > 0;) {
@@ -82,8 +86,8 @@ BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits)
 
 static const char *describe_origin(const Program *program, const Origin *origin)
 {
-    if (!origin || !origin->owner)
-        return "arithmetic that is not followed bit by bit";
+    if (!origin->owner)
+        return origin->what;
     Where where = program_where(program, origin->owner, origin->position);
     if (origin->owner->unit->is_model)
         return origin->what;
@@ -118,6 +122,7 @@ static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
 static void weigh_doubt(Trial *trial, BDD unsure)
 {
     const Term *previous = NULL;
+    const Frame *root = trial->scene->run->root;
     for (; unsure > bddtrue; unsure = bdd_high(unsure)) {
         const Atom *atom = bits_atom(bdd_var(unsure));
         if (atom->term != previous)
@@ -125,7 +130,9 @@ static void weigh_doubt(Trial *trial, BDD unsure)
         previous = atom->term;
     }
     if (!trial->judgment.doubt)
-        trial->judgment.doubt = describe_origin(NULL, NULL);
+        trial->judgment.doubt =
+            intern_printf("arithmetic or branching that is not followed bit by bit%s",
+                          root ? intern_printf(", from %s()", root->function->name) : "");
     /* With the callers' values, the rest may turn out not to matter. */
     if (trial->judgment.callers_know)
         trial->judgment.want_count = 0;

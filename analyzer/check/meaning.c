@@ -41,7 +41,7 @@ static bool is_within(const Scene *scene, const NameSet *context)
     return false;
 }
 
-/* The innermost function that is told an address space decides. */
+/* The address space is the one that the accessor, or the function that calls it, is given. */
 static bool is_private(const Scene *scene)
 {
     const Program *program = scene->analysis->program;
@@ -49,7 +49,8 @@ static bool is_private(const Scene *scene)
                  *field = scene->store->field;
     if ((field && field->traits & TRAIT_SLOT) || (read_from && read_from->traits & TRAIT_SLOT))
         return true;
-    for (const Frame *frame = scene->frame; frame; frame = frame->caller) {
+    const Frame *site = store_site(program, scene->store).frame;
+    for (const Frame *frame = scene->frame; frame != site->caller; frame = frame->caller) {
         const IrSlot *slots = entity_slots(frame->function);
         for (uint32_t i = 0; i < MIN(frame->function->body->parameter_count, frame->argument_count);
              i++) {

@@ -88,7 +88,8 @@ void task_run(const Analysis *analysis, Task *task)
     task->open_count = 0;
 
     g_autoptr(Run) run =
-        run_function(analysis->program, task->function, &(RunOptions){.state = task->phase->state});
+        run_function(analysis->program, task->function,
+                     &(RunOptions){.state = task->phase->state, .so_far = task->phase->so_far});
     task->exhausted = run->exhausted;
     EACH (const Store, store, run->stores)
         judge_store(task,

@@ -257,11 +257,10 @@ static BDD compute(Term *term, unsigned bit)
     case TERM_SYMBOL:
         return symbol_bit(term, bit);
     case TERM_CHOOSE:
-        first = bit_of(term->c, 0);
-        if (first <= bddtrue)
-            return bit_of(first == bddtrue ? term->a : term->b, bit);
-        BDD then = bit_of(term->a, bit);
-        return bdd_ite(first, then, bit_of(term->b, bit));
+        /* Most bits are the same in both arms, and then the condition is not needed. */
+        first = bit_of(term->a, bit);
+        BDD second = bit_of(term->b, bit);
+        return first == second ? first : bdd_ite(bit_of(term->c, 0), first, second);
     case IR_NOT:
         return bdd_not(bit_of(term->a, bit));
     case IR_RESIZE:
@@ -304,8 +303,9 @@ BDD bit_of(Term *term, unsigned bit)
     BDD function = compute(term, bit);
     bool can_grow = function > bddtrue && term->b && term->op != IR_SHL && term->op != IR_SHR;
     if (can_grow &&
-        bdd_nodecount(function) >
-            (term->width == 1 || term->holds_flags ? MAX_CONDITION_NODES : MAX_NUMBER_NODES))
+        bdd_nodecount(function) > (term->width == 1 || term->width == 64 || term->holds_flags
+                                       ? MAX_CONDITION_NODES
+                                       : MAX_NUMBER_NODES))
         function = new_atom(term, bit);
     return term->bits[bit] = function;
 }

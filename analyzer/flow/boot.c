@@ -7,6 +7,7 @@ typedef struct {
     Program *program;
     const BootPlan *plan;
     GHashTable *chain, *hidden;
+    uint64_t closed_gates;
     GPtrArray *phases;
     Phase *current;
     Term *when;
@@ -28,8 +29,8 @@ static void phase_free(void *pointer)
 {
     Phase *phase = pointer;
     g_hash_table_unref(phase->state);
-    if (phase->functions)
-        g_hash_table_unref(phase->functions);
+    g_clear_pointer(&phase->functions, g_hash_table_unref);
+    g_clear_pointer(&phase->so_far, g_hash_table_unref);
     g_free(phase);
 }
 
@@ -72,12 +73,14 @@ static void toggle_atoms(void *data)
 }
 
 /* Without a decider, closes all gates. */
-static void move_gates(const Boot *boot, const Entity *decider)
+static void move_gates(Boot *boot, const Entity *decider)
 {
     for (unsigned i = 0; i < boot->plan->gates->len; i++) {
         const BootGate *gate = &g_array_index(boot->plan->gates, BootGate, i);
-        if (!decider || gate->decider == decider)
-            bits_run(toggle_atoms, &(Toggle){gate->fact, boot->hidden, !decider});
+        if (decider && gate->decider != decider)
+            continue;
+        bits_run(toggle_atoms, &(Toggle){gate->fact, boot->hidden, !decider});
+        boot->closed_gates = (boot->closed_gates & ~(UINT64_C(1) << i)) | (uint64_t)!decider << i;
     }
 }
 
@@ -87,6 +90,14 @@ static bool writes_state(const Boot *boot, const Entity *function)
         if (g_ptr_array_find(variable->writers, function, NULL))
             return true;
     return false;
+}
+
+static void add_all(GHashTable *set, GHashTable *more)
+{
+    GHashTableIter items;
+    g_hash_table_iter_init(&items, more);
+    for (void *item; g_hash_table_iter_next(&items, &item, NULL);)
+        g_hash_table_add(set, item);
 }
 
 static void take_snapshot(Boot *boot, Run *run)
@@ -102,22 +113,31 @@ static void take_snapshot(Boot *boot, Run *run)
         phase_free(phase);
         return;
     }
+    /* Until a fact is decided, the machines that will have it behave like the others. */
+    for (unsigned i = 0; i < boot->plan->gates->len; i++)
+        if (has_bit(boot->closed_gates, i))
+            phase->when =
+                term_and(phase->when, term_not(g_array_index(boot->plan->gates, BootGate, i).fact));
     phase->functions = g_hash_table_new(NULL, NULL);
+    phase->so_far = g_hash_table_new(NULL, NULL);
+    add_all(phase->so_far, boot->current ? boot->current->so_far : boot->chain);
     g_ptr_array_add(boot->phases, boot->current = phase);
 }
 
 /* Ordinary functions are not followed: what they call may depend on how far the boot has come. */
-static void add_early_function(const Boot *boot, const Entity *function)
+static void add_early_function(const Boot *boot, const Entity *function, Point *from)
 {
     if (!function->body || g_hash_table_contains(boot->chain, function))
         return;
     const char *section = g_intern_string(entity_string(function, function->body->section));
     if ((!entity_in_header(function) && !g_ptr_array_find(boot->plan->sections, section, NULL)) ||
-        !g_hash_table_add(boot->current->functions, (void *)function))
+        g_hash_table_contains(boot->current->functions, function))
         return;
+    g_hash_table_insert(boot->current->functions, (void *)function, from);
+    g_hash_table_add(boot->current->so_far, (void *)function);
     for (uint32_t i = 0; i < function->body->instr_count; i++)
         if (entity_code(function)[i].op == IR_CALL)
-            add_early_function(boot, function->unit->symbols[entity_code(function)[i].a]);
+            add_early_function(boot, function->unit->symbols[entity_code(function)[i].a], from);
 }
 
 static bool on_call(Run *run, const Call *call, void *data)
@@ -130,7 +150,8 @@ static bool on_call(Run *run, const Call *call, void *data)
     /* Inside a writer the variables may be half set. */
     if (ends || (g_hash_table_contains(boot->chain, caller) && !writes_state(boot, caller))) {
         take_snapshot(boot, run);
-        add_early_function(boot, call->callee);
+        add_early_function(boot, call->callee,
+                           ARENA_NEW(&run->arena, Point, call->point.frame, call->point.instr));
     }
     boot->ended |= run->halted = ends;
     return g_hash_table_contains(boot->chain, call->callee);
@@ -189,10 +210,7 @@ GPtrArray *boot_phases(Program *program, const BootPlan *plan)
         EACH (Entity, variable, plan->variables)
             choose_state(last, run, variable, entry->when, state_in(boot.current, variable));
         g_ptr_array_remove(phases, boot.current);
-        GHashTableIter functions;
-        g_hash_table_iter_init(&functions, run->entered);
-        for (void *function; g_hash_table_iter_next(&functions, &function, NULL);)
-            g_hash_table_add(entered, function);
+        add_all(entered, run->entered);
     }
     if (!plan->entries->len)
         return NULL;

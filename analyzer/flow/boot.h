@@ -26,7 +26,9 @@ typedef struct {
 typedef struct {
     GHashTable *state; /* variable -> Value */
     Term *when;
-    GHashTable *functions; /* that can run in it; NULL in the last phase, where all can */
+    /* These are NULL in the last phase, in which anything can run. */
+    GHashTable *functions; /* each that can run -> the Point in the boot code that leads to it */
+    GHashTable *so_far;    /* those that can have run by its end */
 } Phase;
 
 /* The functions that the boot must be followed through. Their callers need loading. */

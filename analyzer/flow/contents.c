@@ -91,12 +91,15 @@ static void collect_writes(Run *run, Entity *location, Entity *variable, Access 
     Maker maker = maker_of(kept_run(program, run_new(program, &(RunOptions){0})));
     if (variable && !access.field && variable->declared.size * 8 > access.width) {
         access.at.offset = 0;
-        access.at.index = term_binary(
-            IR_MUL, false, term_symbol((Symbol){.class = SYMBOL_CHOICE}, access.at.base->width),
-            term_constant(access.width / 8, access.at.base->width));
+        Term *any = term_symbol((Symbol){.class = SYMBOL_CHOICE},
+                                g_bit_storage(variable->declared.size * 8 / access.width - 1));
+        access.at.index = term_binary(IR_MUL, false, term_resize(any, false, access.at.base->width),
+                                      term_constant(access.width / 8, access.at.base->width));
     }
     Value start = first_value(run, variable, &access);
     contents->self = widen_begin(&maker, start);
+    ((Origin *)contents->self.term->symbol->owner)->what =
+        intern_printf("%s, which is computed from itself", location->name);
     contents->busy = true;
     Value written = {0};
     Term *any = term_truth(false);
@@ -105,6 +108,8 @@ static void collect_writes(Run *run, Entity *location, Entity *variable, Access 
         EACH (const Store, write,
               kept_run(program, run_function(program, writer, &options))->writes) {
             Value value = value_resize(&maker, write->value, false, access.width);
+            if (value.term == contents->self.term)
+                continue; /* a copy brings no new value */
             Term *taken = term_and(new_choice(), guard_term(write->guard));
             written = written.term ? value_choose(&maker, taken, value, written) : value;
             any = term_or(any, taken);
@@ -147,6 +152,16 @@ static bool has_function_writer(const Entity *location)
     return false;
 }
 
+static bool is_not_written_yet(const Run *run, const Entity *variable)
+{
+    if (!run->options.so_far || !(variable->declared.flags & IR_PRIVATE) || variable->escapes)
+        return false;
+    EACH (const Entity, writer, variable->writers)
+        if (g_hash_table_contains(run->options.so_far, writer))
+            return false;
+    return true;
+}
+
 static Value variable_contents(Run *run, Entity *variable, const Access *access)
 {
     const Value *state =
@@ -159,7 +174,7 @@ static Value variable_contents(Run *run, Entity *variable, const Access *access)
         return machine_value(run, variable, access);
     if (!variable->body || variable->body->flags & IR_BROKEN || variable->class != ENTITY_VARIABLE)
         return unknown_contents(run, access, "a variable", variable);
-    bool is_fixed = variable->declared.flags & IR_READ_ONLY ||
+    bool is_fixed = variable->declared.flags & IR_READ_ONLY || is_not_written_yet(run, variable) ||
                     (variable->traits & TRAIT_STATE && run->options.boots);
     Entity *location = access->field ? access->field : variable;
     bool all_writers_known =

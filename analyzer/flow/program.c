@@ -199,7 +199,8 @@ static void scan_instruction(Program *program, Entity *owner, const IrInstr *ins
     switch (instr->op) {
     case IR_SYMBOL_ADDRESS:
     case IR_CALL:
-        add_last(owner->unit->symbols[instr->a]->referrers, owner);
+        if (owner->unit->symbols[instr->a] != owner)
+            add_last(owner->unit->symbols[instr->a]->referrers, owner);
         break;
     case IR_CALL_POINTER:
         if ((code[instr->a].op == IR_LOAD || code[instr->a].op == IR_GET) && code[instr->a].name)

@@ -41,8 +41,9 @@ typedef struct Run Run;
 typedef bool CallHook(Run *run, const Call *call, void *data);
 
 typedef struct {
-    GHashTable *state;    /* state variable -> Value */
-    bool boots;           /* the state variables start as they are initialised */
+    GHashTable *state;  /* state variable -> Value */
+    bool boots;         /* the state variables start as they are initialised */
+    GHashTable *so_far; /* early in the boot: no other function has written a static variable yet */
     const Entity *record; /* a variable or field whose writes are recorded as `writes` */
     CallHook *hook;
     void *hook_data;

@@ -61,9 +61,16 @@ static void walk_from(const Walk *walk, Term *term, uint64_t mask)
     walk_from(walk, term->b, mask);
 }
 
-uint32_t term_visit_sources(Term *term, uint64_t mask, TermVisitor *visit, void *data)
+uint32_t terms_visit_sources(Term *const *terms, uint64_t mask, TermVisitor *visit, void *data)
 {
     static uint32_t epoch;
-    walk_from(&(Walk){++epoch, visit, data}, term, mask);
+    Walk walk = {++epoch, visit, data};
+    for (; *terms; terms++)
+        walk_from(&walk, *terms, mask);
     return epoch;
+}
+
+void term_visit_sources(Term *term, uint64_t mask, TermVisitor *visit, void *data)
+{
+    terms_visit_sources((Term *[]){term, NULL}, mask, visit, data);
 }

@@ -94,7 +94,9 @@ static inline bool term_is_class(const Term *term, SymbolClass class)
 
 /*
  * sources.c: calls `visit` for each term whose bits reach the masked bits as data, with those
- * bits. Conditions and comparisons are not data. Returns the epoch that marks term->visited.
+ * bits. Conditions and comparisons are not data.
  */
 typedef void TermVisitor(Term *term, uint64_t bits, void *data);
-uint32_t term_visit_sources(Term *term, uint64_t mask, TermVisitor *visit, void *data);
+void term_visit_sources(Term *term, uint64_t mask, TermVisitor *visit, void *data);
+/* The same from each term up to a NULL. Returns the epoch that marks term->visited. */
+uint32_t terms_visit_sources(Term *const *terms, uint64_t mask, TermVisitor *visit, void *data);

@@ -87,6 +87,8 @@ static void follow_source(Tracer *tracer, const Flow *flow, unsigned bit, Purpos
                         ? intern_printf("%s is named here", name)
                         : intern_printf("%s is a value %s %s", spelling, state, name),
                     purpose);
+    } else if (flow->has_entry && !origin->entity) {
+        note_origin(tracer, flow, NULL, g_intern_static_string("the entry is read"), purpose);
     } else {
         const char *what = !origin                             ? "a number"
                            : origin->entity && flow->has_entry ? origin->entity->name
@@ -177,7 +179,13 @@ static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
     if (flow->op == FLOW_WRITE && entity->traits & TRAIT_STATE && !tracer->trace.write.frame)
         tracer->trace.write = flow->point;
     follow(tracer, flow->a, bit, purpose);
-    if (flow->op == FLOW_ARGUMENT && !entity_in_header(entity))
+    Step *last = tracer->trace.last;
+    bool untouched = flow->op == FLOW_RETURN && !entity_in_header(function) && last &&
+                     last->point.instr == flow->point.frame->call;
+    if (untouched)
+        *last =
+            (Step){flow->point, intern_printf("goes through %s() unchanged", function->name), NULL};
+    else if (flow->op == FLOW_ARGUMENT && !entity_in_header(entity))
         add_step(tracer, flow->point, intern_printf("passed to %s()", entity->name));
     else if (flow->op == FLOW_RETURN && !entity_in_header(function))
         add_step(tracer, flow->point,

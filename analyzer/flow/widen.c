@@ -80,6 +80,19 @@ Value widen_begin(const Maker *maker, Value first)
     return widened;
 }
 
+/* As in a compare-and-exchange loop, which reads the entry anew when it loses. */
+static bool is_entry_or_same(const Term *term, const Term *symbol, const Term **entry,
+                             unsigned depth)
+{
+    enum { MAX_DEPTH = 4 };
+    if (term->op == TERM_CHOOSE && depth < MAX_DEPTH)
+        return is_entry_or_same(term->a, symbol, entry, depth + 1) &&
+               is_entry_or_same(term->b, symbol, entry, depth + 1);
+    if (term_is_class(term, SYMBOL_ENTRY))
+        *entry = term;
+    return term == symbol || term == *entry;
+}
+
 static Value later_value(const Maker *maker, Term *symbol, Value first, Value next)
 {
     unsigned width = symbol->width;
@@ -87,12 +100,13 @@ static Value later_value(const Maker *maker, Term *symbol, Value first, Value ne
         return first;
     if (next.term->id < symbol->id || term_is_constant(next.term))
         return next;
-    if (term_is_class(next.term, SYMBOL_ENTRY))
-        return value_symbol(maker, SYMBOL_ENTRY, width, ROLE_ENTRY, *origin_of(next.term));
+    const Term *entry = NULL;
+    if (is_entry_or_same(next.term, symbol, &entry, 0) && entry)
+        return value_symbol(maker, SYMBOL_ENTRY, width, ROLE_ENTRY, *origin_of(entry));
     g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Kept kept = kept_bits(symbol, next.term, known);
     Value free = value_symbol(maker, SYMBOL_OPAQUE, width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
-                              (Origin){.what = "a value that a loop changes"});
+                              (Origin){.what = origin_of(symbol)->what});
     first.is_address = false;
     Value may_stay =
         value_binary(maker, IR_OR, false, value_plain(term_constant(kept.ones, width)), free);

@@ -50,7 +50,7 @@ GString *dry_run(const Make *make, GPtrArray *inputs, GError **error)
     /* The mirror holds no generated files or tools, so their rules are kept out of it. */
     const char *rule =
         "--eval=" GOAL ": ; $(MAKE) -f $(srctree)/Makefile -o prepare -o modules_prepare -o "
-                       "scripts vmlinux $(if $(CONFIG_MODULES),modules)";
+        "scripts vmlinux $(if $(CONFIG_MODULES),modules)";
     if (!run_make(make, (const char *[]){DRY_RUN, rule, "--eval=scripts/%: ;", GOAL, NULL}, printed,
                   error))
         return NULL;

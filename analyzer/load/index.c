@@ -201,9 +201,9 @@ const GArray *index_mentions(Index *index, const char *word)
     return mentions;
 }
 
-void index_header_functions(const Index *index, const Source *header, GPtrArray *names)
+void index_selected_functions(const Index *index, const Source *source, GPtrArray *names)
 {
-    g_autofree char *text = source_text(header->path);
+    g_autofree char *text = source_text(source->path);
     for (Scanner scanner = scanner_new(text); scan_word(&scanner);)
         if (scanner.function.start &&
             pattern_next(index->vocabulary, scanner.word.start, scanner.word.length, &(Match){0}))

@@ -37,8 +37,8 @@ typedef struct {
 /* The first mention for each role and enclosing definition. The index owns the array. */
 const GArray *index_mentions(Index *index, const char *word);
 
-/* Appends the functions in a header whose bodies have a word of the vocabulary. */
-void index_header_functions(const Index *index, const Source *header, GPtrArray *names);
+/* Appends the functions in a file whose bodies have a word of the vocabulary. */
+void index_selected_functions(const Index *index, const Source *source, GPtrArray *names);
 
 /* Where the macro, or the first one that it expands through, has a name that matches. */
 const Mention *index_find_macro(Index *index, const char *name, Pattern *wanted);

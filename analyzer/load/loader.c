@@ -136,7 +136,7 @@ void loader_want_header_functions(Loader *loader)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (const Source, source, index_sources(loader->index))
         if (source->is_header && source->selected)
-            index_header_functions(loader->index, source, names);
+            index_selected_functions(loader->index, source, names);
     EACH (const char, name, names)
         if (!g_hash_table_contains(loader->header_functions, name))
             loader_want_users(loader, name, UINT_MAX);
