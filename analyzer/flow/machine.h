@@ -117,7 +117,7 @@ typedef struct {
 GHashTable *key_table_new(void);
 void key_insert(Run *run, GHashTable *table, Key key, const void *value);
 
-/* memory.c */
+/* log.c and memory.c */
 Value memory_read(Run *run, Memory *memory, const Access *access);
 Memory *memory_write(Run *run, Memory *memory, const Access *access, Term *condition, Value value);
 Memory *memory_zero(Run *run, Memory *memory, Address at, uint64_t size);

@@ -1,156 +1,5 @@
-/* The memory log. Writing appends to it; reading walks back until something answers. */
-#include "flow/machine.h"
-
-typedef enum { LOG_WRITE, LOG_ZERO, LOG_COPY, LOG_CALL, LOG_JOIN, LOG_LOOP } LogKind;
-
-/* Something that a loop's body read from before the loop. */
-typedef struct Carried {
-    Access access;
-    Value first, seen;
-    struct Carried *next;
-} Carried;
-
-struct Memory {
-    LogKind kind;
-    unsigned serial;
-    Memory *before;
-    Term *condition; /* of a write; for `other` in a join; "this is the first iteration" */
-    Point point;
-    union {
-        struct {
-            Access access;
-            Value value;
-        } write;
-        struct {
-            Address to, from;
-            uint64_t size;
-        } block;
-        struct {
-            Entity **callees;
-            Term **bases;
-            unsigned callee_count, base_count;
-        } call;
-        Memory *other;
-        struct {
-            Carried *carried;
-            Memory *back; /* once the body has run */
-        } loop;
-    };
-};
-
-static Memory *append(Run *run, Memory *before, Memory node)
-{
-    Memory *memory = ARENA_ARRAY(&run->arena, Memory, 1);
-    *memory = node;
-    memory->before = before;
-    memory->serial = ++run->machinery->log_length;
-    memory->point = run->machinery->point;
-    return memory;
-}
-
-static void touch(Run *run, const void *location)
-{
-    g_hash_table_add(run->machinery->touched, (void *)location);
-}
-
-/* Accesses through different unknown pointers can only meet if this is the same. */
-static const void *alias_class(const Access *access)
-{
-    return access->field ? (const void *)access->field : GUINT_TO_POINTER(access->width);
-}
-
-static bool is_reachable(const Object *object)
-{
-    return !object || object->escaped ||
-           (object->entity && object->entity->escapes &&
-            !(object->entity->traits & (TRAIT_MACHINE | TRAIT_STATE)));
-}
-
-static void hold(Term *pointer, G_GNUC_UNUSED int64_t offset, G_GNUC_UNUSED Term *condition,
-                 void *data)
-{
-    Object *holder = data, *object = object_of(address_split(pointer, 0).base);
-    if (!object || object->entity)
-        return;
-    if (!holder || holder->entity) {
-        object->escaped = true;
-        return;
-    }
-    Held *held = terms_alloc(sizeof *held);
-    *held = (Held){object, holder->held};
-    holder->held = held;
-}
-
-Memory *memory_write(Run *run, Memory *memory, const Access *access, Term *condition, Value value)
-{
-    touch(run, access->at.base);
-    touch(run, alias_class(access));
-    if (value.is_address)
-        pointer_cases(value.term, 0, hold, object_of(access->at.base));
-    return append(run, memory,
-                  (Memory){.kind = LOG_WRITE, .condition = condition, .write = {*access, value}});
-}
-
-Memory *memory_zero(Run *run, Memory *memory, Address at, uint64_t size)
-{
-    touch(run, at.base);
-    return append(run, memory, (Memory){.kind = LOG_ZERO, .block = {.to = at, .size = size}});
-}
-
-Memory *memory_copy(Run *run, Memory *memory, Address to, Address from, uint64_t size)
-{
-    touch(run, to.base);
-    const Object *source = object_of(from.base);
-    for (const Held *held = source ? source->held : NULL; held; held = held->next)
-        hold(held->object->address, 0, NULL, object_of(to.base));
-    return append(run, memory, (Memory){.kind = LOG_COPY, .block = {to, from, size}});
-}
-
-static void add_base(Term *pointer, G_GNUC_UNUSED int64_t offset, G_GNUC_UNUSED Term *condition,
-                     void *bases)
-{
-    Term *base = address_split(pointer, 0).base;
-    const Object *object = object_of(base);
-    if (term_is_constant(base) || !add_unique(bases, base) || !object)
-        return;
-    for (const Held *held = object->held; held; held = held->next)
-        add_base(held->object->address, 0, NULL, bases);
-}
-
-static void *arena_copy(Run *run, const GPtrArray *items)
-{
-    void **copy = ARENA_ARRAY(&run->arena, void *, items->len);
-    for (unsigned i = 0; i < items->len; i++)
-        copy[i] = items->pdata[i];
-    return copy;
-}
-
-Memory *memory_after_call(Run *run, Memory *memory, const GPtrArray *callees,
-                          const GPtrArray *pointers)
-{
-    g_autoptr(GPtrArray) bases = g_ptr_array_new();
-    EACH (Term, pointer, pointers)
-        pointer_cases(pointer, 0, add_base, bases);
-    EACH (Term, base, bases)
-        touch(run, base);
-    return append(run, memory,
-                  (Memory){.kind = LOG_CALL,
-                           .call = {arena_copy(run, callees), arena_copy(run, bases), callees->len,
-                                    bases->len}});
-}
-
-Memory *memory_join(Run *run, Term *condition, Memory *a, Memory *b)
-{
-    return a == b ? a
-                  : append(run, b, (Memory){.kind = LOG_JOIN, .condition = condition, .other = a});
-}
-
-Memory *memory_enter_loop(Run *run, Memory *memory, const IrInstr *header, Term *first)
-{
-    run->machinery->point.instr = header;
-    run->machinery->open_loops++;
-    return append(run, memory, (Memory){.kind = LOG_LOOP, .condition = first});
-}
+/* Reads memory, by walking the log back. */
+#include "flow/log.h"
 
 static Term *position_of(Address at, unsigned width)
 {
@@ -233,15 +82,21 @@ static bool is_sealed(const Access *access)
            (is_flag_role(access->role) || access->field->declared.flags & IR_PRIVATE);
 }
 
+static bool is_handed(const Memory *call, const Access *access)
+{
+    for (unsigned i = 0; i < call->call.base_count; i++)
+        if (call->call.bases[i] == access->at.base)
+            return true;
+    return false;
+}
+
 static Value read_call(Run *run, const Memory *node, const Access *access)
 {
     const Object *object = object_of(access->at.base);
     Entity *variable = object ? object->entity : NULL;
     if (variable && (variable->traits & TRAIT_STATE || variable->declared.flags & IR_READ_ONLY))
         return (Value){0};
-    bool handed = false;
-    for (unsigned i = 0; i < node->call.base_count; i++)
-        handed |= node->call.bases[i] == access->at.base;
+    bool handed = is_handed(node, access);
     bool sealed = is_sealed(access) && node->call.callee_count;
     bool exposed = handed || (sealed && is_reachable(object));
     bool changed = handed && !sealed;
@@ -307,8 +162,7 @@ bool memory_leave_loop(Run *run, Memory *entered, const Path *back)
     bool stable = true;
     Maker maker = maker_of(run);
     maker.point = entered->point;
-    run->machinery->open_loops--;
-    entered->loop.back = back->alive ? back->memory : entered;
+    log_close_loop(run, entered, back->alive ? back->memory : entered);
     for (const Carried *carried = entered->loop.carried; carried; carried = carried->next) {
         Value next = memory_read(run, entered->loop.back, &carried->access);
         if (carried->seen.term != carried->first.term) {
@@ -354,6 +208,36 @@ static bool is_untouched(const Run *run, const Access *access)
            (access->is_entry || !g_hash_table_contains(touched, alias_class(access)));
 }
 
+static bool may_have(const Footprint *footprint, const void *key)
+{
+    return has_bit(footprint->words[footprint_bit(key) / 64], footprint_bit(key) % 64);
+}
+
+/* The latest node from this one back that may concern the access. */
+static Memory *skip_unrelated(Memory *node, const Access *access)
+{
+    const Object *object = object_of(access->at.base);
+    bool aliasable = is_reachable(object) && !access->is_entry;
+    bool minds_calls = (object && object->entity && object->entity->writers->len) ||
+                       (is_sealed(access) && is_reachable(object));
+    for (; node && !(object && node->serial <= object->birth); node = node->above) {
+        const Footprint *footprint = node->footprint;
+        bool related = true;
+        if (footprint)
+            related = may_have(footprint, access->at.base) ||
+                      (aliasable && may_have(footprint, alias_class(access))) ||
+                      (minds_calls && footprint->has_call);
+        else if (node->kind == LOG_WRITE)
+            related = node->write.access.at.base == access->at.base ||
+                      (aliasable && alias_class(&node->write.access) == alias_class(access));
+        else if (node->kind == LOG_CALL)
+            related = minds_calls || is_handed(node, access);
+        if (related)
+            return node;
+    }
+    return NULL;
+}
+
 Value memory_read(Run *run, Memory *memory, const Access *access)
 {
     const Object *object = object_of(access->at.base);
@@ -362,11 +246,7 @@ Value memory_read(Run *run, Memory *memory, const Access *access)
         return initial_contents(run, access);
     Point point = run->machinery->point;
     for (Memory *node = is_untouched(run, access) ? NULL : memory;; node = node->before) {
-        if (node && object && node->serial <= object->birth)
-            node = NULL;
-        if (node && node->kind == LOG_WRITE && node->write.access.at.base != access->at.base &&
-            alias_class(&node->write.access) != alias_class(access))
-            continue;
+        node = skip_unrelated(node, access);
         /* A node that makes a symbol must give the same one when it is asked again. */
         Key key = read_key(node, access);
         const Value *known = g_hash_table_lookup(run->machinery->reads, &key);

@@ -1,0 +1,73 @@
+/* The memory log: log.c appends to it, and memory.c walks back until something answers. */
+#pragma once
+
+#include "flow/machine.h"
+
+typedef enum { LOG_WRITE, LOG_ZERO, LOG_COPY, LOG_CALL, LOG_JOIN, LOG_LOOP } LogKind;
+
+/* Something that a loop's body read from before the loop. */
+typedef struct Carried {
+    Access access;
+    Value first, seen;
+    struct Carried *next;
+} Carried;
+
+enum { FOOTPRINT_BITS = 1024 };
+
+/* A Bloom filter of the bases and alias classes that a stretch of the log writes. */
+typedef struct {
+    uint64_t words[FOOTPRINT_BITS / 64];
+    bool has_call;
+} Footprint;
+
+struct Memory {
+    LogKind kind;
+    unsigned serial;
+    Memory *before;
+    /* A join or a finished loop sums up the stretch back to `above`, so that a read can skip it. */
+    Memory *above;
+    Footprint *footprint;
+    Term *condition; /* of a write; for `other` in a join; "this is the first iteration" */
+    Point point;
+    union {
+        struct {
+            Access access;
+            Value value;
+        } write;
+        struct {
+            Address to, from;
+            uint64_t size;
+        } block;
+        struct {
+            Entity **callees;
+            Term **bases;
+            unsigned callee_count, base_count;
+        } call;
+        Memory *other;
+        struct {
+            Carried *carried;
+            Memory *back; /* once the body has run */
+        } loop;
+    };
+};
+
+/* Accesses through different unknown pointers can only meet if this is the same. */
+static inline const void *alias_class(const Access *access)
+{
+    return access->field ? (const void *)access->field : GUINT_TO_POINTER(access->width);
+}
+
+static inline bool is_reachable(const Object *object)
+{
+    return !object || object->escaped ||
+           (object->entity && object->entity->escapes &&
+            !(object->entity->traits & (TRAIT_MACHINE | TRAIT_STATE)));
+}
+
+static inline unsigned footprint_bit(const void *key)
+{
+    return (unsigned)((uintptr_t)key * UINT64_C(0x9e3779b97f4a7c15) >> 32) % FOOTPRINT_BITS;
+}
+
+/* Ends a loop's body at `back`. */
+void log_close_loop(Run *run, Memory *entered, Memory *back);
