@@ -12,6 +12,6 @@ right: |
   val |= _PAGE_PRESENT | (_PAGE_GLOBAL & __default_kernel_pte_mask);
 fix: set _PAGE_GLOBAL & __default_kernel_pte_mask together with _PAGE_PRESENT
 checks:
-  - when: derived && !old.PRESENT && !old.empty && new.PRESENT && !new.GLOBAL && leaf && default.GLOBAL && !private && !in.decompressor
+  - when: derived && !old.PRESENT && !old.empty && new.PRESENT && !new.GLOBAL && leaf && default.GLOBAL && !private && !before_features
     message: page is mapped again without the _PAGE_GLOBAL that it lost when it was unmapped
     explain: new.PRESENT

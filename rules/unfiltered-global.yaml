@@ -14,11 +14,11 @@ fix: use PAGE_KERNEL or one of its kin, or AND the flags with __default_kernel_p
 checks:
   - when: >
       PTI && global && !(derived && (old.PRESENT || old.GLOBAL)) && !private && !shared &&
-      !in.make_global && !in.early_fixmap && !in.decompressor && !in.identity
+      !in.make_global && !in.early_fixmap && !before_features && !in.identity
     message: kernel mapping is global under PTI, so it stays in the TLB while user code runs
     explain: new.GLOBAL
     filter: default
-  - when: PTI && global && !derived && in.identity && !in.decompressor
+  - when: PTI && global && !derived && in.identity && !before_features
     severity: warning
     message: identity mapping is global under PTI, because its flags do not pass the default mask
     explain: new.GLOBAL

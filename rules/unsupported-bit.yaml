@@ -12,11 +12,11 @@ right: |
   set_pte(ptep, __pte(phys | (__PAGE_KERNEL & __supported_pte_mask)));
 fix: build the entry with pfn_pte() or its kin, or AND the flags with __supported_pte_mask
 checks:
-  - when: global && !PGE && !in.decompressor
+  - when: global && !PGE && !before_features
     message: entry has _PAGE_GLOBAL on a machine without PGE
     explain: new.GLOBAL
     filter: supported
-  - when: new.PRESENT && new.NX && !NX && !saved && !in.decompressor
+  - when: new.PRESENT && new.NX && !NX && !saved && !before_features
     severity: error
     message: entry has _PAGE_NX on a machine without NX, where the bit is reserved
     explain: new.NX

@@ -92,6 +92,8 @@ machines:
     reason: A PV guest runs in ring 3 and has PGE hidden from it, and PTI is switched off there.
   - assume: PCID -> PGE
     reason: setup_pcid() takes PCID away from a CPU that has no PGE.
+  - assume: in.xen_pv -> XENPV
+    reason: Only a PV guest installs these paravirt operations.
 
 state:
   - {name: supported, variable: __supported_pte_mask}
@@ -113,12 +115,24 @@ slots: [vm_area_struct.vm_page_prot]
 entries:
   - assume: "private -> !(entry.PRESENT && entry.GLOBAL)"
     reason: private-global holds for every store.
-  - assume: entry.PRESENT && entry.GLOBAL -> PGE
-    reason: unsupported-bit holds for every store.
-  - assume: entry.NX && (entry.PRESENT || !private) -> NX
-    reason: Likewise. A kernel entry that is not present was present before; a user one may be a swap entry.
+  - assume: entry.PRESENT || !private -> (entry.GLOBAL -> PGE) && (entry.NX -> NX)
+    reason: >
+      unsupported-bit holds for every store. A kernel entry that is not present was present before;
+      a user one may be a swap entry.
   - assume: "!private && !entry.empty -> entry.ACCESSED"
     reason: Every kernel protection has ACCESSED, so a live kernel entry has more flags than PRESENT.
+
+assembly_flags: ['_PAGE_[A-Z]\w*', '_KERNPG_TABLE\w*', '__PAGE_KERNEL\w*', 'P[A-Z]{2}_IDENT_ATTR']
+assembly:
+  - files: [arch/x86/kernel/head_64.S, arch/x86/boot/compressed/head_64.S]
+    built_if: IS_ENABLED(CONFIG_X86_64)
+    type: pmdval_t
+  - files: arch/x86/kernel/head_32.S
+    built_if: IS_ENABLED(CONFIG_X86_32)
+    type: pmdval_t
+  - files: arch/x86/platform/pvh/head.S
+    built_if: IS_ENABLED(CONFIG_PVH)
+    type: pmdval_t
 
 leaves:
   - names: _static_cpu_has
@@ -222,6 +236,13 @@ contexts:
     area: decompressor
     files: 'arch/x86/boot/.*'
     reason: Its tables are dropped before the kernel starts, and it runs with neither PTI nor CR4.PGE.
+  - name: boot_tables
+    area: boot-tables
+    files: '.*\.S'
+    reason: They are laid down before any feature is known. pti_init() and mark_rodata_ro() narrow them.
+  - name: xen_pv
+    files: 'arch/x86/xen/\w+_pv\.c'
+    reason: Code for Xen PV guests.
   - name: identity
     area: identity-map
     functions: kernel_ident_mapping_init
@@ -265,5 +286,7 @@ definitions:
     is: new.PRESENT && new.GLOBAL && leaf
   - name: shared
     is: in.entry_area || in.espfix || in.clone
+  - name: before_features
+    is: in.decompressor || in.boot_tables
   - name: stays_present
     is: derived && old.PRESENT && new.PRESENT

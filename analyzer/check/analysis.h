@@ -15,10 +15,11 @@ typedef struct {
     Loader *loader;
     Program *program;
     Results *results;
-    GHashTable *units;    /* Parsed -> Unit */
-    GPtrArray *defined;   /* Entity: loaded, and not yet looked at by the survey */
-    GPtrArray *troubled;  /* Parsed: those with errors */
-    GPtrArray *phases;    /* of the boot, the last one first */
+    GHashTable *units;   /* Parsed -> Unit */
+    GPtrArray *defined;  /* Entity: loaded, and not yet looked at by the survey */
+    GPtrArray *troubled; /* Parsed: those with errors */
+    GPtrArray *phases;   /* of the boot, the last one first */
+    IrUnit *assembly;
     Term *machines;       /* which combinations of facts exist */
     GHashTable *given_up; /* entities that would need too many files to trace */
 } Analysis;
@@ -63,6 +64,12 @@ void record_failures(const Analysis *analysis);
 
 /* probe.c: asks the tree for the model's flags, facts and leaves. */
 bool probe_tree(Analysis *analysis, GError **error);
+/* The value of a C expression that was probed, if it compiled and is constant. */
+bool probed_number(const Analysis *analysis, const char *expression, uint64_t *number);
+
+/* assembly.c */
+void list_assembly_expressions(const Analysis *analysis, GPtrArray *expressions);
+bool take_in_assembly(Analysis *analysis, const char *scratch, GError **error);
 
 /* state.c */
 void derive_state(Analysis *analysis);

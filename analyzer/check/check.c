@@ -60,9 +60,10 @@ static void turn_off_inapplicable(const Analysis *analysis)
     }
 }
 
-static bool analyse(Analysis *analysis, GError **error)
+static bool analyse(Analysis *analysis, Cache *cache, GError **error)
 {
-    if (!probe_tree(analysis, error))
+    if (!probe_tree(analysis, error) ||
+        !take_in_assembly(analysis, cache_scratch(cache, ".ir"), error))
         return false;
     loader_want_header_functions(analysis->loader);
     want_operations(analysis);
@@ -108,10 +109,11 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
                          .defined = defined,
                          .troubled = troubled,
                          .given_up = given_up};
-    bool done = analyse(&analysis, error);
+    bool done = analyse(&analysis, cache, error);
     g_clear_pointer(&analysis.phases, g_ptr_array_unref);
     bits_clear();
     program_free(analysis.program);
+    g_clear_pointer(&analysis.assembly, ir_close);
     return done ? g_steal_pointer(&results) : NULL;
 }
 

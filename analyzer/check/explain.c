@@ -19,8 +19,10 @@ static const char *describe_flag(const Inquiry *inquiry, BDD reached, BDD set)
     const Scene *scene = inquiry->scene;
     Term *flag = term_any(scene->store->value.term, inquiry->flag->mask);
     const Ancestry *old = store_ancestry(scene);
+    if (reached == bddfalse)
+        return "not reached";
     if (set == bddfalse || set == reached)
-        return reached == bddfalse ? "not reached" : set == reached ? "always set" : "never set";
+        return set == reached ? "always set" : "never set";
     if (old && set == bdd_and(reached, bit_of(term_any(old->entry, inquiry->flag->mask), 0)))
         return "as in the entry that was read";
     if (unsure_atoms(scene, bit_of(flag, 0), inquiry->flag->mask) != bddtrue)

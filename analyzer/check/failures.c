@@ -9,7 +9,8 @@ static Where place_of(const Analysis *analysis, const IrUnit *ir, IrPosition pos
                    NULL, position.line, position.column};
 }
 
-/* The missing header, if the makefile beside the source has a rule for it. */
+/* The missing header, if it belongs in a generated folder or the makefile beside the source names
+ * it. */
 static const char *ungenerated_header(const Parsed *parsed)
 {
     const char *message = ir_string(parsed->ir, parsed->ir->problems[0].message);
@@ -20,7 +21,7 @@ static const char *ungenerated_header(const Parsed *parsed)
     g_autofree char *folder = g_path_get_dirname(parsed->command->source);
     g_autofree char *makefile = read_text(intern_printf("%s/Makefile", folder), NULL);
     const char *header = match_group(&match, message);
-    return makefile && strstr(makefile, header) ? header : NULL;
+    return strstr(message, "generated/") || (makefile && strstr(makefile, header)) ? header : NULL;
 }
 
 /* The functions of a file that have the vocabulary, or name a function that flags go into. */

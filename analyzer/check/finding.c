@@ -100,6 +100,16 @@ static void blame(const Scene *scene, const Check *check, const Cause *cause, Po
         point.frame ? where_of(scene->analysis->program, point) : (Where){"", "", 0, 0};
 }
 
+static const char *describe_site(const Scene *scene, Point site)
+{
+    if (scene->store)
+        return "the entry is stored";
+    if (scene->call)
+        return intern_printf("%s() is called", scene->call->callee->name);
+    return intern_printf("%s() can return without %s call", scene->run->root->function->name,
+                         site.instr ? "this" : "making the");
+}
+
 Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause, Point site)
 {
     const Program *program = scene->analysis->program;
@@ -125,11 +135,7 @@ Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause
     blame(scene, check, cause, site, finding);
     if (site.frame) {
         Where where = where_of(program, site);
-        const char *text = scene->store ? "the entry is stored"
-                           : scene->call
-                               ? intern_printf("%s() is called", scene->call->callee->name)
-                               : intern_printf("%s() can return without that call", where.function);
-        add_note(finding->trace, where, text);
+        add_note(finding->trace, where, describe_site(scene, site));
         if (scene->store)
             g_array_append_val(finding->places, where);
     }

@@ -49,6 +49,9 @@ BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)
 {
     if (cases != bddfalse)
         cases = bdd_and(cases, bit_of(term_and(scene->analysis->machines, scene->phase->when), 0));
+    EACH (const Definition, assumption, scene->analysis->model->machines)
+        if (assumption->formula->needs && cases != bddfalse)
+            cases = bdd_and(cases, bit_of(formula_term(assumption->formula, scene), 0));
     if (scene->store && cases != bddfalse)
         cases = assume_entries(scene, cases);
     return guard_restrict(&scene->run->arena, cases, guard);

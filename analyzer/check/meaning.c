@@ -50,7 +50,8 @@ static bool is_private(const Scene *scene)
     if ((field && field->traits & TRAIT_SLOT) || (read_from && read_from->traits & TRAIT_SLOT))
         return true;
     const Frame *site = store_site(program, scene->store).frame;
-    for (const Frame *frame = scene->frame; frame != site->caller; frame = frame->caller) {
+    for (const Frame *frame = scene->frame; frame && site && frame != site->caller;
+         frame = frame->caller) {
         const IrSlot *slots = entity_slots(frame->function);
         for (uint32_t i = 0; i < MIN(frame->function->body->parameter_count, frame->argument_count);
              i++) {
@@ -168,9 +169,9 @@ static Term *store_term(const Formula *formula, const Scene *scene)
     }
 }
 
-Term *formula_term(const Formula *formula, const Scene *scene)
+static Term *connective_term(const Formula *formula, const Scene *scene)
 {
-    Term *first = formula->a ? formula_term(formula->a, scene) : NULL;
+    Term *first = formula_term(formula->a, scene);
     switch (formula->kind) {
     case FORMULA_NOT:
         return term_not(first);
@@ -178,8 +179,16 @@ Term *formula_term(const Formula *formula, const Scene *scene)
         return term_is(first, 0) ? first : term_and(first, formula_term(formula->b, scene));
     case FORMULA_OR:
         return term_is(first, 1) ? first : term_or(first, formula_term(formula->b, scene));
-    case FORMULA_SAME:
+    default:
         return term_not(term_binary(IR_XOR, false, first, formula_term(formula->b, scene)));
+    }
+}
+
+Term *formula_term(const Formula *formula, const Scene *scene)
+{
+    if (formula->a)
+        return connective_term(formula, scene);
+    switch (formula->kind) {
     case FORMULA_TRUE:
         return term_truth(true);
     case FORMULA_FACT:

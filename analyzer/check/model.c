@@ -123,6 +123,9 @@ static bool list_kinds(Model *model, GError **error)
         if (is_flag_role(role))
             model->flag_kinds = model->kinds->len;
     }
+    EACH (const AssemblyFiles, group, model->assembly)
+        if (!g_ptr_array_find(model->kinds, group->type, NULL))
+            return fail_at(error, group->named.at, "the model has no type '%s'", group->type);
     return model->kinds->len < UINT8_MAX || fail_at(error, model->at, "too many types");
 }
 
@@ -219,10 +222,12 @@ static bool resolve_model(Model *model, GError **error)
                          error) &&
            compile_names(model->filtered_macros, "^", "$", model->at, &model->filtered_pattern,
                          error) &&
+           compile_names(model->assembly_flags, "\\b", "\\b", model->at, &model->assembly_pattern,
+                         error) &&
            compile_sets(model->contexts, error) && compile_sets(model->operations, error) &&
            compile_sets(model->landmarks, error) &&
            parse_all(model, model->definitions, UINT_MAX, error) &&
-           parse_all(model, model->machines, 0, error) &&
+           parse_all(model, model->machines, SEES_CODE, error) &&
            parse_all(model, model->boot_entries, 0, error) &&
            parse_all(model, model->entries, SEES_ENTRY | SEES_STORE | SEES_CODE, error) &&
            resolve_rules(model, error);
@@ -260,6 +265,7 @@ void model_free(Model *model)
         }
     g_clear_pointer(&model->vocabulary_pattern, pattern_free);
     g_clear_pointer(&model->filtered_pattern, pattern_free);
+    g_clear_pointer(&model->assembly_pattern, pattern_free);
     Shelf shelf = model->shelf; /* which holds the model itself */
     shelf_clear(&shelf);
 }

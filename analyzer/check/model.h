@@ -64,6 +64,13 @@ typedef struct {
     Formula *formula;
 } Definition;
 
+/* Assembly files that hold page tables. */
+typedef struct {
+    Named named;
+    GPtrArray *files;
+    const char *built_if, *type;
+} AssemblyFiles;
+
 typedef struct {
     Written at;
     const char *arch, *kbuild_arch, *target, *overlay;
@@ -73,13 +80,13 @@ typedef struct {
     GPtrArray *machine_variables, *kernel_spaces, *slots, *filtered_macros, *boot_ends,
         *boot_sections;
     GPtrArray *types, *flags, *facts, *states, *leaves, *contexts, *operations, *landmarks;
-    GPtrArray *definitions, *machines, *entries, *boot_entries;
+    GPtrArray *definitions, *machines, *entries, *boot_entries, *assembly, *assembly_flags;
 
     GPtrArray *rules;
     GPtrArray *kinds; /* type names, those that hold flags first */
     GPtrArray *kind_groups;
     unsigned flag_kinds;
-    Pattern *vocabulary_pattern, *filtered_pattern;
+    Pattern *vocabulary_pattern, *filtered_pattern, *assembly_pattern;
     Shelf shelf;
 } Model;
 

@@ -46,6 +46,10 @@ static const Schema ASSUMPTION =
 static const Schema BOOT_ENTRY = SCHEMA("a boot entry", Definition, NEEDED(Named, "function", name),
                                         NEEDED(Definition, "when", text));
 
+static const Schema ASSEMBLY =
+    SCHEMA("a group of assembly files", AssemblyFiles, TEXTS(AssemblyFiles, "files", files, true),
+           NEEDED(AssemblyFiles, "built_if", built_if), NEEDED(AssemblyFiles, "type", type));
+
 const Schema MODEL_SCHEMA = SCHEMA(
     "a model", Model, NEEDED(Model, "model", arch), TEXT(Model, "kbuild_arch", kbuild_arch),
     TEXT(Model, "target", target), TEXTS(Model, "extra_targets", extra_targets, false),
@@ -64,6 +68,8 @@ const Schema MODEL_SCHEMA = SCHEMA(
     TEXTS(Model, "boot_sections", boot_sections, false),
     TEXTS(Model, "kernel_spaces", kernel_spaces, false), TEXTS(Model, "slots", slots, false),
     RECORDS(Model, "entries", entries, ASSUMPTION), RECORDS(Model, "leaves", leaves, LEAF),
+    RECORDS(Model, "assembly", assembly, ASSEMBLY),
+    TEXTS(Model, "assembly_flags", assembly_flags, false),
     RECORDS(Model, "contexts", contexts, CONTEXT),
     RECORDS(Model, "operations", operations, OPERATION),
     RECORDS(Model, "landmarks", landmarks, LANDMARK),

@@ -22,8 +22,9 @@ static void write_probe(GString *text, const char *code)
     g_string_append_printf(text, "#undef LEAF\n#define LEAF %s\n%s\n", probe_name(code), line);
 }
 
-static char *write_probes(const Model *model)
+static char *write_probes(const Analysis *analysis)
 {
+    const Model *model = analysis->model;
     GString *text = g_string_new(NULL);
     EACH (const char, header, model->includes)
         g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
@@ -38,6 +39,10 @@ static char *write_probes(const Model *model)
             write_probe(text, as_function(test));
     EACH (const Leaf, leaf, model->leaves)
         write_probe(text, leaf->code);
+    g_autoptr(GPtrArray) expressions = g_ptr_array_new();
+    list_assembly_expressions(analysis, expressions);
+    EACH (const char, expression, expressions)
+        write_probe(text, as_function(expression));
     return g_string_free(text, false);
 }
 
@@ -62,7 +67,7 @@ static Term *evaluate(const Analysis *analysis, const char *expression)
     return run->result.term;
 }
 
-static bool evaluate_number(const Analysis *analysis, const char *expression, uint64_t *number)
+bool probed_number(const Analysis *analysis, const char *expression, uint64_t *number)
 {
     const Term *term = evaluate(analysis, expression);
     if (term && term_is_constant(term))
@@ -72,7 +77,7 @@ static bool evaluate_number(const Analysis *analysis, const char *expression, ui
 
 static bool compile_probes(Analysis *analysis, GError **error)
 {
-    g_autofree char *text = write_probes(analysis->model);
+    g_autofree char *text = write_probes(analysis);
     g_autoptr(GPtrArray) batch = loader_run_text(analysis->loader, text);
     EACH (const Parsed, parsed, batch) {
         if (!parsed->ir)
@@ -118,12 +123,12 @@ bool probe_tree(Analysis *analysis, GError **error)
     if (!compile_probes(analysis, error))
         return false;
     EACH (Flag, flag, model->flags)
-        flag->named.missing = !evaluate_number(analysis, flag->macro, &flag->mask);
+        flag->named.missing = !probed_number(analysis, flag->macro, &flag->mask);
     if (!find_flag(model, model->present_flag, &environment->present_mask, error) ||
         !find_flag(model, model->alias_flag, &environment->alias_mask, error))
         return false;
-    evaluate_number(analysis, model->alias_value, &environment->alias_value);
-    if (!evaluate_number(analysis, model->frame_mask, &environment->frame_mask))
+    probed_number(analysis, model->alias_value, &environment->alias_value);
+    if (!probed_number(analysis, model->frame_mask, &environment->frame_mask))
         return fail(error, "the tree gives no constant for %s, which the %s model needs",
                     model->frame_mask, model->arch);
     terms_set_frame(environment->frame_mask);
@@ -136,8 +141,10 @@ bool probe_tree(Analysis *analysis, GError **error)
     }
     analysis->machines = term_truth(true);
     EACH (const Definition, assumption, model->machines)
-        analysis->machines = term_and(
-            analysis->machines, formula_term(assumption->formula, &(Scene){.analysis = analysis}));
+        if (!assumption->formula->needs)
+            analysis->machines =
+                term_and(analysis->machines,
+                         formula_term(assumption->formula, &(Scene){.analysis = analysis}));
     bits_run(are_satisfiable, &analysis->machines);
     return analysis->machines ||
            fail(error, "no machine meets the assumptions of the %s model in this configuration",

@@ -76,7 +76,7 @@ Explanation *explanation_new(void);
 void explanation_free(void *explanation);
 
 Finding *finding_new(void);
-void finding_free(void *finding);
+void finding_free(void *pointer);
 
 /* Takes the finding. One with the same rule and cause as an earlier one only adds its places. */
 void results_add_finding(Results *results, Finding *finding);

@@ -222,9 +222,9 @@ static void publish(const Survey *survey, Task *task, bool open)
         if (open && !uncovered && results_has_verdict(results, outcome.site, outcome.verdict.rule))
             continue;
         if (open)
-            outcome.verdict.reason =
-                intern_printf("%s; %s() gets it from its callers, and %s", outcome.verdict.reason,
-                              task->function->name, uncovered ? uncovered : "none is built");
+            outcome.verdict.reason = intern_printf(
+                "%s; %s() gets it from its callers, and %s", outcome.verdict.reason,
+                task->function->name, uncovered ? uncovered : "no C code in this build calls it");
         results_add_verdict(results, outcome.site, outcome.verdict);
     }
     while (!open && task->findings->len)

@@ -25,5 +25,5 @@ typedef struct {
 } Task;
 
 Task *task_new(Entity *function, const Phase *phase, unsigned depth);
-void task_free(void *task);
+void task_free(void *pointer);
 void task_run(const Analysis *analysis, Task *task);

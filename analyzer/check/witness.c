@@ -28,7 +28,7 @@ BDD pick_witness(const Scene *scene, BDD cases)
 
 static const char *join(const char *text, const char *separator, const char *more)
 {
-    return *text && *more ? intern_printf("%s%s%s", text, separator, more) : *text ? text : more;
+    return intern_printf("%s%s%s", text, *text && *more ? separator : "", more);
 }
 
 BDD machines_of(const Analysis *analysis, BDD cases)

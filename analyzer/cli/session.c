@@ -11,8 +11,8 @@ static const char *find_own(const char *built, const char *installed, GError **e
     g_autofree char *folder = g_path_get_dirname(self);
     const char *const places[] = {built, installed};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *path = g_canonicalize_filename(places[i], folder);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
+        g_autofree char *path = realpath(intern_printf("%s/%s", folder, places[i]), NULL);
+        if (path)
             return g_intern_string(path);
     }
     fail(error, "cannot find %s: it is neither in %s nor at %s from there", built, folder,

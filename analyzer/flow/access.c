@@ -131,7 +131,7 @@ static void write_case(Term *pointer, int64_t offset, Term *condition, void *dat
     Maker maker = maker_of(run);
     Access access = locate(visit, pointer, offset);
     const Object *object = object_of(access.at.base);
-    Entity *location = access.field ? access.field : object ? object->entity : NULL;
+    Entity *location = object && !access.field ? object->entity : access.field;
     Value value = visit->value;
     if (access.width != value.term->width)
         value = value_insert(&maker, memory_read(run, visit->memory, &access),

@@ -99,7 +99,10 @@ static bool few_cases(Term *pointer, unsigned *budget)
     pointer = strip_constant(pointer, &(int64_t){0});
     if (is_split(pointer))
         return few_cases(pointer->a, budget) && few_cases(pointer->b, budget);
-    return *budget && (*budget)--;
+    if (!*budget)
+        return false;
+    --*budget;
+    return true;
 }
 
 static void visit_cases(const Cases *cases, Term *pointer, int64_t offset, Term *condition)

@@ -72,7 +72,7 @@ static bool can_enter(Run *run, const Entity *callee)
     unsigned active = 0;
     for (const Frame *outer = frame; outer; outer = outer->caller)
         active += outer->function == callee;
-    bool affordable = frame->depth < MAX_DEPTH && run->machinery->steps < MAX_STEPS;
+    bool affordable = frame && frame->depth < MAX_DEPTH && run->machinery->steps < MAX_STEPS;
     run->exhausted |= !affordable;
     return affordable && active < MAX_RECURSION;
 }

@@ -283,7 +283,7 @@ static void bind_parameter(Activation *a, State *state, uint32_t index)
                       ? value_resize(&maker, frame->arguments[index], false, slot->width)
                       : unknown_value(a->run, slot->width, slot->kind, slot->flags,
                                       (Origin){.what = "a missing argument"});
-    if (slot->flags & IR_BY_ADDRESS)
+    if (a->objects[index] && slot->flags & IR_BY_ADDRESS)
         copy_block(run, &state->path, a->objects[index]->address, value.term,
                    slot->size * UINT64_C(8));
     else if (a->objects[index])

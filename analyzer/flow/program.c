@@ -78,9 +78,12 @@ static Entity *resolve(Program *program, Unit *unit, const IrSymbol *symbol)
     if (!entity && is_private && unit->prelude && !strchr(name, '#'))
         entity = g_hash_table_lookup(unit->prelude->privates, name);
     if (!entity) {
+        /* What follows a '#' only keeps equal names apart. */
+        const char *shown =
+            strchr(name, '#') ? intern_printf("%.*s", (int)strcspn(name, "#"), name) : name;
         entity =
             new_entity(program, symbol->flags & IR_FUNCTION ? ENTITY_FUNCTION : ENTITY_VARIABLE,
-                       name, unit->image);
+                       shown, unit->image);
         entity->declared = *symbol;
         g_hash_table_insert(scope, (void *)key, entity);
     }

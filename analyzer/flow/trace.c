@@ -87,12 +87,12 @@ static void follow_source(Tracer *tracer, const Flow *flow, unsigned bit, Purpos
                         ? intern_printf("%s is named here", name)
                         : intern_printf("%s is a value %s %s", spelling, state, name),
                     purpose);
-    } else if (flow->has_entry && !origin->entity) {
+    } else if (flow->has_entry && !(origin && origin->entity)) {
         note_origin(tracer, flow, NULL, g_intern_static_string("the entry is read"), purpose);
     } else {
-        const char *what = !origin                             ? "a number"
-                           : origin->entity && flow->has_entry ? origin->entity->name
-                                                               : origin->what;
+        const char *what = origin ? origin->what : "a number";
+        if (flow->has_entry)
+            what = origin->entity->name;
         note_origin(
             tracer, flow, NULL,
             intern_printf("%s %s %s is %s", what, state, name, origin ? "read" : "used as flags"),
@@ -174,11 +174,13 @@ static void follow_shift(Tracer *tracer, const Flow *flow, unsigned bit, Purpose
 
 static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
 {
-    const Entity *entity = flow->entity,
-                 *function = flow->point.frame ? flow->point.frame->function : NULL;
+    const Entity *entity = flow->entity;
     if (flow->op == FLOW_WRITE && entity->traits & TRAIT_STATE && !tracer->trace.write.frame)
         tracer->trace.write = flow->point;
     follow(tracer, flow->a, bit, purpose);
+    if (!flow->point.frame || flow->op > FLOW_WRITE)
+        return;
+    const Entity *function = flow->point.frame->function;
     Step *last = tracer->trace.last;
     bool untouched = flow->op == FLOW_RETURN && !entity_in_header(function) && last &&
                      last->point.instr == flow->point.frame->call;

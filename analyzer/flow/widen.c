@@ -71,7 +71,7 @@ Value widen_begin(const Maker *maker, Value first)
     const Origin *origin = origin_of(first.term);
     if (origin)
         ((Origin *)widened.term->symbol->owner)->root = origin->root;
-    if (widened.flow) {
+    if (widened.flow && first.flow) {
         widened.flow->op = FLOW_SAME;
         widened.flow->has_state = first.flow->has_state;
         widened.flow->has_entry = first.flow->has_entry;

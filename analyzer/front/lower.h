@@ -112,7 +112,7 @@ bool in_marked_macro(Lowering *l, CXCursor cursor);
 bool in_header(Lowering *l, CXCursor cursor);
 /* Which of its three clauses a `for` has, as bits 0 to 2. */
 unsigned for_clauses(Lowering *l, CXCursor cursor);
-void source_file_free(void *file);
+void source_file_free(void *pointer);
 
 /* shape.c */
 const Shape *shape_of_type(Lowering *l, CXType type);

@@ -77,7 +77,7 @@ static void lower_for(Lowering *l, CXCursor cursor)
 {
     Children children = children_of(l, cursor);
     unsigned given = children.count - 1;
-    unsigned present = given == 3 ? 7 : given == 0 ? 0 : for_clauses(l, cursor);
+    unsigned present = given % 3 ? for_clauses(l, cursor) : (unsigned)low_bits(given);
     if ((unsigned)__builtin_popcount(present) != given) {
         unsupported(l, cursor, "a for statement whose clauses cannot be told apart");
         l->body.flags |= IR_BROKEN;

@@ -119,6 +119,7 @@ static bool read_commands(Build *build, const char *path)
     *last = '\0';
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
         g_auto(GStrv) arguments = NULL;
+        /* A source that is missing here is one that only a full build generates. */
         if (g_shell_parse_argv(line, NULL, &arguments, NULL))
             add_command(build, build->directory, arguments);
     }

@@ -60,7 +60,7 @@ void command_free(void *pointer)
     g_free(command);
 }
 
-void add_command(Build *build, const char *directory, char *const *arguments)
+const char *add_command(Build *build, const char *directory, char *const *arguments)
 {
     Command *command = g_new(Command, 1);
     *command = (Command){.directory = g_intern_string(directory),
@@ -88,9 +88,10 @@ void add_command(Build *build, const char *directory, char *const *arguments)
     }
     if (!command->common_dirs)
         command->common_dirs = command->include_dirs->len;
-    /* A missing source in the build folder is one that only a full build generates. */
-    if (command->source && is_file(command->source))
+    const char *missing = command->source && !is_file(command->source) ? command->source : NULL;
+    if (command->source && !missing)
         g_ptr_array_add(build->commands, command);
     else
         command_free(command);
+    return missing;
 }

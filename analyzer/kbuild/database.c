@@ -54,7 +54,10 @@ bool read_database(Build *build, const char *path, GError **error)
         }
         g_autofree char *directory = g_canonicalize_filename(given, home);
         build->directory = g_intern_string(directory);
-        add_command(build, directory, arguments);
+        const char *missing = add_command(build, directory, arguments);
+        if (missing)
+            return fail(error, "%s: entry %zu compiles %s, which does not exist", path, i + 1,
+                        missing);
     }
     return true;
 }

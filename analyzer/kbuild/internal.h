@@ -2,9 +2,9 @@
 
 #include "kbuild/build.h"
 
-/* command.c: adds the command, unless it compiles no C file that exists. */
-void add_command(Build *build, const char *directory, char *const *arguments);
-void command_free(void *command);
+/* command.c: adds the command if it compiles a C file. Returns that file if it does not exist. */
+const char *add_command(Build *build, const char *directory, char *const *arguments);
+void command_free(void *pointer);
 
 /* database.c */
 bool read_database(Build *build, const char *path, GError **error);
