@@ -1,0 +1,25 @@
+# cmake --build build --target tests && ctest --test-dir build -LE kernel
+find_package(Python3 3.11 COMPONENTS Interpreter)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT Python3_FOUND OR NOT CMOCKA_FOUND)
+  # pteflow itself still builds.
+  add_custom_target(tests
+    COMMAND ${CMAKE_COMMAND} -E echo "The tests need Python 3.11 and cmocka."
+    COMMAND ${CMAKE_COMMAND} -E false)
+  return()
+endif()
+
+add_executable(test-terms test_terms.c)
+target_link_libraries(test-terms PRIVATE flow PkgConfig::CMOCKA)
+add_test(NAME terms COMMAND test-terms)
+set_tests_properties(terms PROPERTIES TIMEOUT 300)
+
+add_custom_target(tests)
+add_dependencies(tests pteflow test-terms)
+
+foreach(name cases boot findings cli programs kernel)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT PTEFLOW=$<TARGET_FILE:pteflow> TIMEOUT 300)
+endforeach()
+set_tests_properties(kernel PROPERTIES LABELS kernel TIMEOUT 1800 SKIP_REGULAR_EXPRESSION "skipped=")

@@ -1,0 +1,4 @@
+unsigned long keep_bits(unsigned long value, unsigned long mask)
+{
+    return value & mask;
+}

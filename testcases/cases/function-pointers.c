@@ -1,0 +1,34 @@
+/* A call through a pointer enters the function that it holds. */
+#include <linux/mm.h>
+
+struct operations {
+    pgprot_t (*right)(void);
+    pgprot_t (*wrong)(void);
+};
+
+static pgprot_t filtered(void)
+{
+    return PAGE_KERNEL;
+}
+
+static pgprot_t raw(void)
+{
+    return __pgprot(__PAGE_KERNEL); /* expect: unfiltered-global */
+}
+static const struct operations operations = {.right = filtered, .wrong = raw};
+
+void through_fields(pte_t *p)
+{
+    set_pte(p, pfn_pte(1, operations.right())); /* proved */
+    set_pte(p, pfn_pte(1, operations.wrong())); /* violated: unfiltered-global */
+}
+
+static void with_callback(pte_t *p, pgprot_t (*get)(void))
+{
+    set_pte(p, pfn_pte(1, get())); /* proved */
+}
+
+void through_argument(pte_t *p)
+{
+    with_callback(p, filtered);
+}

@@ -1,0 +1,23 @@
+/* What one round of a loop does to the flags is seen in the next. */
+#include <linux/mm.h>
+
+bool again(void);
+
+void second_round(pte_t *p, unsigned long count)
+{
+    pteval_t flags = _KERNPG_TABLE;
+    while (count--) {
+        set_pte(p, pfn_pte(1, __pgprot(flags))); /* violated: unfiltered-global */
+        flags |= _PAGE_GLOBAL;                   /* expect: unfiltered-global */
+    }
+}
+
+void retries(pte_t *p)
+{
+    pteval_t flags = _KERNPG_TABLE;
+retry:
+    set_pte(p, pfn_pte(1, __pgprot(flags))); /* violated: unfiltered-global */
+    flags |= _PAGE_GLOBAL;                   /* expect: unfiltered-global */
+    if (again())
+        goto retry;
+}

@@ -1,0 +1,14 @@
+/* A constant table of pteval_t holds its initializers, not live entries. */
+#include <linux/mm.h>
+
+static const pteval_t caching[] = {0, _PAGE_PWT, _PAGE_PCD, _PAGE_PWT | _PAGE_PCD};
+static const pteval_t kinds[] = {
+    _KERNPG_TABLE, __PAGE_KERNEL, /* expect: unfiltered-global */
+};
+
+void map(pte_t *p, unsigned int i)
+{
+    set_pte(p, pfn_pte(1, __pgprot(_KERNPG_TABLE | caching[i & 3]))); /* proved */
+    set_pte(p, pfn_pte(1, __pgprot(kinds[0])));                       /* proved */
+    set_pte(p, pfn_pte(1, __pgprot(kinds[i & 1]))); /* violated: unfiltered-global */
+}

@@ -1,0 +1,98 @@
+"""Random programs: what pteflow proves about a store must hold whenever the program is run.
+
+PTEFLOW_SEEDS=FIRST:END tries other seeds.
+"""
+
+import os
+import subprocess
+from collections import Counter
+
+from harness import FLAGS as COMPILER_FLAGS, KernelTest
+from programs import FLAGS, HELPERS, Generator
+
+FILE = "drivers/random.c"
+FUNCTIONS = 100
+SEEDS = range(*map(int, os.environ.get("PTEFLOW_SEEDS", "0:3").split(":")))
+
+# Each becomes a rule. The pairs show whether bits stay related.
+CLAIMS = [f"{sign}new.{flag}" for flag in FLAGS for sign in ("", "!")] + [
+    "!new.PRESENT && new.GLOBAL", "new.RW != new.DIRTY", "new.PWT && new.PCD"]
+RULE = """\
+rule: claim-{number}
+arch: x86
+severity: note
+summary: A claim.
+description: A claim.
+wrong: none
+right: none
+fix: none
+checks:
+  - when: "{claim}"
+    message: it can happen
+    explain: new.{flag}
+"""
+
+# Prints, for each function, which claims came true. The model assumes ACCESSED of a live entry.
+DRIVER = """\
+#include "{file}"
+int printf(const char *format, ...);
+static void (*const functions[])(pte_t *, unsigned int) = {{{names}}};
+int main(void)
+{{
+    for (int f = 0; f < {count}; f++) {{
+        unsigned long seen = 0;
+        for (unsigned int input = 0; input < 512 * 16; input++) {{
+            pte_t entry = {{input % 512}};
+            if (entry.pte && !(entry.pte & _PAGE_ACCESSED))
+                continue;
+            functions[f](&entry, input / 512);
+            struct {{ bool {fields}; }} new = {{{values}}};
+            seen |= {claims};
+        }}
+        printf("%lu\\n", seen);
+    }}
+}}
+"""
+
+
+class Programs(KernelTest):
+    def run_natively(self) -> list[int]:
+        driver = self.home / "driver.c"
+        driver.write_text(DRIVER.format(
+            file=self.tree / FILE, count=FUNCTIONS, fields=", ".join(FLAGS),
+            names=", ".join(f"f{i}" for i in range(FUNCTIONS)),
+            values=", ".join(f"entry.pte & _PAGE_{flag}" for flag in FLAGS),
+            claims=" | ".join(f"({claim} ? 1UL << {i} : 0)" for i, claim in enumerate(CLAIMS))))
+        # Random code repeats conditions and has pointless ones, which gcc would warn of.
+        subprocess.run(["gcc", *COMPILER_FLAGS, "-w", driver, "-o", self.home / "driver"],
+                       cwd=self.tree, check=True, timeout=120)
+        printed = subprocess.check_output(self.home / "driver", timeout=120)
+        return [int(word) for word in printed.split()]
+
+    def test_no_run_violates_a_proved_store(self):
+        rules = self.home / "rules"
+        rules.mkdir()
+        for number, claim in enumerate(CLAIMS):
+            (rules / f"claim-{number}.yaml").write_text(
+                RULE.format(number=number, claim=claim, flag=claim.rpartition(".")[2]))
+        tally: Counter[tuple[str, bool]] = Counter()
+        unsound = []
+        for seed in SEEDS:
+            generator = Generator(seed)
+            functions = [generator.function(f"f{i}") for i in range(FUNCTIONS)]
+            self.write(FILE, HELPERS + "".join(functions))
+            stores = {store["function"]: store["rules"]
+                      for store in self.report("--rules", rules)["coverage"]["verdicts"]}
+            for i, seen in enumerate(self.run_natively()):
+                for number, claim in enumerate(CLAIMS):
+                    verdict = stores[f"f{i}"].get(f"claim-{number}", {}).get("verdict", "proved")
+                    happens = bool(seen >> number & 1)
+                    tally[verdict, happens] += 1
+                    if happens and verdict == "proved":
+                        unsound.append(f"seed {seed}: {claim} happens in {functions[i]}")
+        self.assertFalse(unsound, "\n".join(sorted(unsound, key=len)[:3]))
+
+        # Answering "unknown" or "violated" every time would be sound too.
+        for right, happens in (("proved", False), ("violated", True)):
+            cases = sum(count for (_, its), count in tally.items() if its == happens)
+            self.assertGreater(tally[right, happens], 0.7 * cases, tally)
