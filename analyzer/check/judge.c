@@ -11,6 +11,7 @@ typedef struct {
     const Check *check;
     Term *fails;
     const Guard *guard;
+    BDD cut; /* what was cut short in the value, as opposed to the guard, proves no violation */
     Judgment judgment;
 } Trial;
 
@@ -29,12 +30,18 @@ static void note_entry_read(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
         found->entries[found->count++] = term;
 }
 
-/* Assume, then guarantee: the entries that the value was made from obey the rules. */
-static BDD assume_entries(const Scene *scene, BDD cases)
+static Entries entries_of(const Scene *scene)
 {
     Entries found = {0};
     term_visit_sources(scene->store->value.term, ~scene->analysis->program->environment.frame_mask,
                        note_entry_read, &found);
+    return found;
+}
+
+/* Assume, then guarantee: the entries that the value was made from obey the rules. */
+static BDD assume_entries(const Scene *scene, BDD cases)
+{
+    Entries found = entries_of(scene);
     for (unsigned i = 0; i < found.count && cases != bddfalse; i++) {
         Scene of_entry = *scene;
         of_entry.entry = found.entries[i];
@@ -43,6 +50,22 @@ static BDD assume_entries(const Scene *scene, BDD cases)
                 cases = bdd_and(cases, bit_of(formula_term(assumption->formula, &of_entry), 0));
     }
     return cases;
+}
+
+static void ignore(G_GNUC_UNUSED Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC_UNUSED void *data)
+{
+}
+
+static BDD within_guard(const Scene *scene, BDD cases, const Guard *guard)
+{
+    if (scene->store && guard) {
+        uint32_t epoch = terms_visit_sources((Term *[]){scene->store->value.term, NULL}, UINT64_MAX,
+                                             ignore, NULL);
+        for (const Lookup *lookup = scene->run->lookups; lookup; lookup = lookup->next)
+            if (lookup->entry->visit_epoch == epoch)
+                guard = guard_add(scene->run, guard, lookup->holds);
+    }
+    return guard_restrict(&scene->run->arena, cases, guard);
 }
 
 BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)
@@ -54,11 +77,7 @@ BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)
             cases = bdd_and(cases, bit_of(formula_term(assumption->formula, scene), 0));
     if (scene->store && cases != bddfalse)
         cases = assume_entries(scene, cases);
-    return guard_restrict(&scene->run->arena, cases, guard);
-}
-
-static void ignore(G_GNUC_UNUSED Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC_UNUSED void *data)
-{
+    return within_guard(scene, cases, guard);
 }
 
 /*
@@ -161,10 +180,20 @@ static BDD weigh(Trial *trial, BDD cases)
     const Scene *scene = trial->scene;
     trial->judgment = (Judgment){0};
     uint64_t bits = formula_bits(trial->check->when, &scene->analysis->program->environment);
-    BDD certain = bdd_forall(cases, unsure_atoms(scene, cases, bits));
+    BDD certain = bdd_forall(cases, bdd_and(trial->cut, unsure_atoms(scene, cases, bits)));
     if (certain != cases)
         weigh_doubt(trial, unsure_atoms(scene, bdd_apply(cases, certain, bddop_diff), bits));
     return certain;
+}
+
+static BDD cut_atoms(BDD function)
+{
+    const GArray *support = bits_support(function);
+    BDD cut = bddtrue;
+    for (unsigned i = support->len; i-- > 0;)
+        if (bits_atom(g_array_index(support, int, i))->is_cut)
+            cut = bdd_and(bdd_ithvar(g_array_index(support, int, i)), cut);
+    return cut;
 }
 
 static void hold_trial(void *data)
@@ -173,10 +202,11 @@ static void hold_trial(void *data)
     const Scene *scene = trial->scene;
     trial->judgment = (Judgment){0};
     BDD cases = reachable_cases(scene, bit_of(trial->fails, 0), NULL);
+    trial->cut = cut_atoms(cases);
     /* The guard is the costly part, and the callers will go through it anyway. */
     if (cases == bddfalse || (weigh(trial, cases) == bddfalse && trial->judgment.callers_know))
         return;
-    find_causes(trial, weigh(trial, guard_restrict(&scene->run->arena, cases, trial->guard)));
+    find_causes(trial, weigh(trial, within_guard(scene, cases, trial->guard)));
 }
 
 Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard *guard)

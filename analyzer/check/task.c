@@ -59,11 +59,21 @@ static bool apply_check(Task *task, const Scene *scene, const Check *check, Poin
     return judgment.callers_know;
 }
 
+/* A static helper's pointer to a bare number may as well point to a variable of its caller. */
+static bool may_be_callers_variable(const Scene *scene)
+{
+    const Entity *root = scene->run->root->function;
+    const Origin *pointer = origin_of(scene->store->pointer.term);
+    return scene->analysis->program->environment.roles[scene->store->kind] == ROLE_RAW_ENTRY &&
+           pointer && pointer->root == root && root->referrers->len &&
+           scene->store->point.frame == scene->run->root;
+}
+
 static void judge_store(Task *task, const Scene *scene)
 {
     const Analysis *analysis = scene->analysis;
     Point site = store_site(analysis->program, scene->store);
-    if (!site.frame) {
+    if (!site.frame || may_be_callers_variable(scene)) {
         add_outcome(task, (Outcome){.open = true});
         return;
     }

@@ -12,10 +12,19 @@ typedef struct {
     Memory *memory;
     Access access;
     Value value;
+    const Guard *guard;
+    Term *pointer;
     bool wrote_other; /* some case was no entry */
 } Visit;
 
-/* A local variable only holds a copy, and a lone global number is no table. */
+/* A page table fills a page, and is not constant. */
+static bool is_list_of_flags(const Object *object)
+{
+    return object->entity->declared.flags & IR_READ_ONLY ||
+           (object->size && object->size < UINT64_C(8) << lowest_bit(terms_frame()));
+}
+
+/* A local variable only holds a copy. */
 static bool is_entry_at(const Program *program, Address at, IrKind kind, const Entity *field)
 {
     const Object *object = object_of(at.base);
@@ -23,7 +32,7 @@ static bool is_entry_at(const Program *program, Address at, IrKind kind, const E
         return false;
     Role role = program->environment.roles[kind];
     if (role == ROLE_RAW_ENTRY)
-        return !field && !(object && object->size && object->size <= 64);
+        return !field && !(object && is_list_of_flags(object));
     return role == ROLE_ENTRY || (field && field->traits & TRAIT_SLOT);
 }
 
@@ -98,12 +107,54 @@ static unsigned offset_in(const Access *whole, Term *pointer, int64_t offset)
     return (unsigned)(address_split(pointer, offset).offset - whole->at.offset);
 }
 
+static Term *is_present_at(const Visit *visit, Access access, Term *pointer, unsigned depth)
+{
+    enum { MAX_DEPTH = 12 };
+    if (pointer->op != TERM_CHOOSE || depth == MAX_DEPTH) {
+        access.at = address_split(pointer, access.at.offset);
+        return term_any(memory_read(visit->run, visit->memory, &access).term,
+                        visit->run->program->environment.present_mask);
+    }
+    Term *first = is_present_at(visit, access, pointer->a, depth + 1);
+    return term_choose(pointer->c, first, is_present_at(visit, access, pointer->b, depth + 1));
+}
+
+static void add_lookup(const Visit *visit, Access access, Term *entry, Term *pointer, Term *when)
+{
+    Run *run = visit->run;
+    if (pointer->op != TERM_CHOOSE)
+        return;
+    Term *same = term_binary(IR_EQ, false, term_any(entry, run->program->environment.present_mask),
+                             is_present_at(visit, access, pointer, 0));
+    Term *holds = term_or(term_not(when), same);
+    for (const Lookup *known = run->lookups; known; known = known->next)
+        if (known->holds == holds)
+            return;
+    run->lookups = ARENA_NEW(&run->arena, Lookup, entry, holds, run->lookups);
+}
+
+/* A page-table walk gives one of several pointers, and has tested the entry behind each. */
+static void relate_to_walks(const Visit *visit, const Access *access, Term *entry)
+{
+    if (!access->is_entry || access->at.base->op != TERM_CHOOSE)
+        return;
+    if (term_is_class(entry, SYMBOL_ENTRY))
+        add_lookup(visit, *access, entry, access->at.base, term_truth(true));
+    /* Under a lock, code walks again and checks that it came to the same entry. */
+    for (const Guard *guard = visit->guard; guard; guard = guard->outer) {
+        Term *test = guard->condition;
+        if (test->op == IR_EQ && (test->a == visit->pointer || test->b == visit->pointer))
+            add_lookup(visit, *access, entry, test->a == visit->pointer ? test->b : test->a, test);
+    }
+}
+
 static void read_case(Term *pointer, int64_t offset, Term *condition, void *data)
 {
     Visit *visit = data;
     Maker maker = maker_of(visit->run);
     Access access = locate(visit, pointer, offset);
     Value value = memory_read(visit->run, visit->memory, &access);
+    relate_to_walks(visit, &access, value.term);
     if (access.is_entry && value.flow && value.flow->op != FLOW_SOURCE)
         value = value_pass(&maker, FLOW_RELOAD, value, NULL);
     value = value_extract(&maker, value, offset_in(&access, pointer, offset), visit->access.width);
@@ -112,7 +163,11 @@ static void read_case(Term *pointer, int64_t offset, Term *condition, void *data
 
 Value read_pointer(Run *run, const Path *path, Term *pointer, Access access)
 {
-    Visit visit = {.run = run, .memory = path->memory, .access = access};
+    Visit visit = {.run = run,
+                   .memory = path->memory,
+                   .access = access,
+                   .guard = path->guard,
+                   .pointer = pointer};
     pointer_cases(pointer, access.at.offset, read_case, &visit);
     return visit.value;
 }
@@ -159,7 +214,7 @@ static void write_case(Term *pointer, int64_t offset, Term *condition, void *dat
 
 void write_pointer(Run *run, Path *path, Value pointer, Access access, Value value)
 {
-    Write write = {{run, path->memory, access, value, false},
+    Write write = {{.run = run, .memory = path->memory, .access = access, .value = value},
                    {.point = run->machinery->point, .guard = path->guard, .pointer = pointer},
                    term_truth(false)};
     pointer_cases(pointer.term, access.at.offset, write_case, &write);

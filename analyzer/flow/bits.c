@@ -11,6 +11,7 @@ enum {
     MAX_CARRY_NODES = 64,
     MAX_CONDITION_NODES = 160, /* also for a bit of an entry */
     MAX_NUMBER_NODES = 48,
+    MAX_QUESTION_NODES = 3000,
     FEW_BITS = 8,   /* up to so many unknown bits, plain numbers are compared exactly */
     SPLIT_BITS = 4, /* up to so many, a shift count or factor is split into its cases */
     ENUM_BITS = 3,  /* keeps `x == 1` and `x == 2` apart for any x */
@@ -26,6 +27,7 @@ static Arena arena;
 static uint32_t epoch = 1;
 static Atom atoms[MAX_ATOMS];
 static int atom_count;
+static uint32_t last_fact; /* the newest term that is no question */
 static GArray *support;
 
 static void on_error(G_GNUC_UNUSED int code)
@@ -46,6 +48,11 @@ static void forget(void)
     atom_count = 0;
 }
 
+void bits_begin_questions(void)
+{
+    last_fact = terms_newest();
+}
+
 void bits_clear(void)
 {
     forget();
@@ -54,9 +61,11 @@ void bits_clear(void)
 static bool attempt(void (*work)(void *data), void *data)
 {
     jmp_buf here;
+    const uint32_t facts = last_fact;
     escape = &here;
     if (setjmp(here)) {
         escape = NULL;
+        last_fact = facts;
         forget();
         bdd_clear_error();
         bdd_gbc();
@@ -87,8 +96,24 @@ static BDD new_atom(Term *term, unsigned bit)
 {
     if (atom_count == MAX_ATOMS)
         on_error(0);
-    atoms[atom_count] = (Atom){term, bit};
+    atoms[atom_count] = (Atom){term, bit, false};
     return bdd_ithvar(atom_count++);
+}
+
+static BDD cut(Term *term, unsigned bit)
+{
+    BDD atom = new_atom(term, bit);
+    atoms[atom_count - 1].is_cut = true;
+    return atom;
+}
+
+static int room_for(const Term *term)
+{
+    if (term->id > last_fact)
+        return MAX_QUESTION_NODES;
+    bool is_number =
+        term->width > 1 && term->width < 64 && !term->holds_flags && !term->has_constant;
+    return is_number ? MAX_NUMBER_NODES : MAX_CONDITION_NODES;
 }
 
 const Atom *bits_atom(int variable)
@@ -203,8 +228,8 @@ static BDD equal_bits(Term *term, uint64_t positions)
     for (; positions && equal != bddfalse; positions &= positions - 1) {
         unsigned i = lowest_bit(positions);
         BDD more = bdd_and(equal, bdd_biimp(bit_of(term->a, i), bit_of(term->b, i)));
-        if (bdd_nodecount(more) > MAX_CONDITION_NODES)
-            return bdd_and(equal, new_atom(term, 0));
+        if (bdd_nodecount(more) > room_for(term))
+            return bdd_and(equal, cut(term, 0));
         equal = more;
     }
     return equal;
@@ -288,6 +313,16 @@ static BDD compute(Term *term, unsigned bit)
     }
 }
 
+/* Terms that arise while a fact is taken apart are no questions either. */
+static BDD compute_within_limit(Term *term, unsigned bit)
+{
+    uint32_t outer = last_fact;
+    last_fact = term->id <= last_fact ? UINT32_MAX : last_fact;
+    BDD function = compute(term, bit);
+    last_fact = outer;
+    return function;
+}
+
 BDD bit_of(Term *term, unsigned bit)
 {
     if (!has_bit(term_unknown_bits(term), bit))
@@ -300,12 +335,9 @@ BDD bit_of(Term *term, unsigned bit)
     }
     if (term->bits[bit] != UNSET)
         return term->bits[bit];
-    BDD function = compute(term, bit);
+    BDD function = compute_within_limit(term, bit);
     bool can_grow = function > bddtrue && term->b && term->op != IR_SHL && term->op != IR_SHR;
-    if (can_grow &&
-        bdd_nodecount(function) > (term->width == 1 || term->width == 64 || term->holds_flags
-                                       ? MAX_CONDITION_NODES
-                                       : MAX_NUMBER_NODES))
-        function = new_atom(term, bit);
+    if (can_grow && bdd_nodecount(function) > room_for(term))
+        function = cut(term, bit);
     return term->bits[bit] = function;
 }

@@ -15,6 +15,7 @@
 typedef struct {
     Term *term;
     unsigned bit;
+    bool is_cut; /* it could have been worked out, but grew too large */
 } Atom;
 
 /*
@@ -23,6 +24,9 @@ typedef struct {
  * it must own no memory and publish its results last.
  */
 bool bits_run(void (*work)(void *data), void *data);
+
+/* Terms that are made from now on ask questions about the others, and get more room. */
+void bits_begin_questions(void);
 
 BDD bit_of(Term *term, unsigned bit);
 

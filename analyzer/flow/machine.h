@@ -93,7 +93,7 @@ static inline Role role_of(const Run *run, IrKind kind, uint16_t flags)
 }
 
 /* path.c */
-const Guard *guard_add(Run *run, const Guard *guard, Term *condition);
+
 /* The condition, or the constant that the guard makes it. */
 Term *guard_decide(const Guard *guard, Term *condition);
 /* Joins `other` into `path`. Returns the condition under which `other` was taken. */

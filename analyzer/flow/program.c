@@ -117,7 +117,8 @@ Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const
         entity->body = body;
         entity->declared = ir->symbols[body->symbol];
         entity->outline = NULL;
-        entity->contents = NULL;
+        /* The facts already refer to a machine variable's symbols. */
+        entity->contents = entity->traits & TRAIT_MACHINE ? entity->contents : NULL;
         g_ptr_array_add(program->unlinked, entity);
     }
     return unit;

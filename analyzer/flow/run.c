@@ -1,4 +1,5 @@
 /* Starting and ending a run. */
+#include "flow/bits.h"
 #include "flow/machine.h"
 
 Run *run_new(Program *program, const RunOptions *options)
@@ -46,6 +47,7 @@ Run *run_function(Program *program, Entity *function, const RunOptions *options)
                      .root = function});
     }
     run->result = enter_function(run, &(Path){.alive = true}, run->root);
+    bits_begin_questions();
     return run;
 }
 

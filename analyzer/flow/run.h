@@ -35,6 +35,12 @@ typedef struct {
     unsigned argument_count;
 } Call;
 
+/* What holds of an entry because of how it was looked up. */
+typedef struct Lookup {
+    Term *entry, *holds;
+    const struct Lookup *next;
+} Lookup;
+
 typedef struct Run Run;
 
 /* Sees each call, and says whether to enter it. */
@@ -57,9 +63,10 @@ struct Run {
     const Guard *returns;       /* when the function returns; constant false if it never does */
     GPtrArray *stores, *writes; /* Store */
     GPtrArray *calls;           /* Call */
-    GHashTable *entered;        /* the functions that it entered */
-    bool exhausted;             /* calls that matter were left out for lack of budget */
-    bool unsound;               /* a loop did not settle, so nothing can be proved */
+    const Lookup *lookups;
+    GHashTable *entered; /* the functions that it entered */
+    bool exhausted;      /* calls that matter were left out for lack of budget */
+    bool unsound;        /* a loop did not settle, so nothing can be proved */
 
     /* For a hook to set. */
     bool halted;
@@ -68,6 +75,8 @@ struct Run {
     struct Machinery *machinery;
     Arena arena;
 };
+
+const Guard *guard_add(Run *run, const Guard *guard, Term *condition);
 
 /* A run in which nothing has happened. */
 Run *run_new(Program *program, const RunOptions *options);

@@ -30,6 +30,11 @@ void terms_set_frame(uint64_t mask)
     frame = mask;
 }
 
+uint32_t terms_newest(void)
+{
+    return next_id;
+}
+
 uint64_t terms_frame(void)
 {
     return frame;

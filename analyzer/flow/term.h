@@ -49,6 +49,9 @@ struct Term {
 void terms_set_frame(uint64_t mask);
 uint64_t terms_frame(void);
 
+/* The id of the newest term. */
+uint32_t terms_newest(void);
+
 void terms_clear(void);
 /* Memory that lives as long as the terms. */
 void *terms_alloc(size_t size);

@@ -61,6 +61,7 @@ typedef struct {
     IrPosition position;
     IrKind kind;
     struct Object *object;
+
 } Origin;
 
 /* Where values are made. */

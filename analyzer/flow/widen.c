@@ -102,18 +102,26 @@ static Value later_value(const Maker *maker, Term *symbol, Value first, Value ne
         return next;
     const Term *entry = NULL;
     if (is_entry_or_same(next.term, symbol, &entry, 0) && entry)
-        return value_symbol(maker, SYMBOL_ENTRY, width, ROLE_ENTRY, *origin_of(entry));
+        return value_symbol(
+            maker, SYMBOL_ENTRY, width, ROLE_ENTRY,
+            (Origin){.what = origin_of(entry)->what, .entity = origin_of(entry)->entity});
     g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Kept kept = kept_bits(symbol, next.term, known);
     Value free = value_symbol(maker, SYMBOL_OPAQUE, width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
                               (Origin){.what = origin_of(symbol)->what});
     first.is_address = false;
+
     Value may_stay =
         value_binary(maker, IR_OR, false, value_plain(term_constant(kept.ones, width)), free);
     Value may_come =
         value_binary(maker, IR_AND, false, free, value_plain(term_constant(~kept.zeros, width)));
-    return value_binary(maker, IR_OR, false, value_binary(maker, IR_AND, false, first, may_stay),
-                        may_come);
+    Value later = value_binary(maker, IR_OR, false,
+                               value_binary(maker, IR_AND, false, first, may_stay), may_come);
+    /* A bit that the body always sets or clears is known from the second iteration on. */
+    later = value_binary(maker, IR_AND, false, later,
+                         value_plain(term_constant(~next.term->zeros, width)));
+    return value_binary(maker, IR_OR, false, later,
+                        value_plain(term_constant(next.term->ones, width)));
 }
 
 void widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
