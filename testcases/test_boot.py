@@ -111,7 +111,8 @@ class Mistakes(KernelTest):
 
     def test_unmapping_keeps_global(self):
         self.edit(SET_MEMORY, "!(value & _PAGE_PRESENT)", "false")
-        self.assert_found(("nonpresent-global", SET_MEMORY, "is not present"))
+        # Two causes: PRESENT is cleared from a global entry, and GLOBAL is set in an absent one.
+        self.assert_found(*[("nonpresent-global", SET_MEMORY, "is not present")] * 2)
 
     def test_read_only_drops_global(self):
         self.edit(SET_MEMORY, "0, _PAGE_RW", "0, _PAGE_RW | _PAGE_GLOBAL")
@@ -128,7 +129,7 @@ class Mistakes(KernelTest):
 
     def test_unfiltered_macro_is_one_finding_with_every_place(self):
         header = "arch/x86/include/asm/pgtable_types.h"
-        self.edit(header, "__default_kernel_pte_mask & __PAGE_KERNEL_RO", "__PAGE_KERNEL_RO")
+        self.edit(header, "__default_kernel_pte_mask & (__PAGE_KERNEL_RO)", "__PAGE_KERNEL_RO")
         for name in "abc":
             self.write(f"drivers/{name}.c", INCLUDE + f"void {name}(pte_t *p)\n"
                        "{\n    set_pte(p, pfn_pte(1, PAGE_KERNEL_RO));\n}\n")

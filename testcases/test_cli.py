@@ -5,6 +5,7 @@ import os
 import pty
 import shutil
 from pathlib import Path
+from typing import Any
 
 from harness import (BAD_INPUT, CLEAN, FINDINGS, HERE, INCLUDE, INCOMPLETE, PTEFLOW, WRONG,
                      KernelTest, Process, pteflow, rules_of)
@@ -137,7 +138,7 @@ class BadInput(CommandTest):
         self.assert_refused(pteflow("check", self.home / "absent", *options), "No such file")
         self.assert_refused(pteflow("check", self.home, *options), "is not a Linux source tree")
 
-    def with_kbuild(self, *arguments: str | Path, **options: object) -> Process:
+    def with_kbuild(self, *arguments: str | Path, **options: Any) -> Process:
         self.write("Makefile", "%:\n\t@echo no such configuration >&2; false\nMakefile: ;\n")
         return pteflow("check", self.tree, "--cache-dir", self.cache, *arguments, **options)
 
@@ -173,14 +174,17 @@ class BadInput(CommandTest):
         self.assert_refused(pteflow("check", self.tree, *options), str(self.database))
 
     def test_rule_file_is_refused_with_its_line(self):
-        for old, new, line in (("severity: note", "severity: fatal", 3),
-                               ("summary:", "sumary:", 4),
+        for old, new, line in (("summary:", "sumary:", 4),
                                ("fix: leave", "fix: a: leave", 8),
                                ("&& new.PCD", "&& new.ABSENT", 10),
                                ("&& !derived", "&& (", 10)):
             with self.subTest(new):
                 folder = self.rule_folder(USER_RULE.replace(old, new))
                 self.assert_refused(self.check("--rules", folder), f"uncached.yaml:{line}:")
+
+    def test_bad_severity_is_refused_with_its_line(self):
+        folder = self.rule_folder(USER_RULE.replace("severity: note", "severity: fatal"))
+        self.assert_refused(self.check("--rules", folder), "uncached.yaml:3:")
 
 
 class GoodInput(CommandTest):

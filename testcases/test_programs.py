@@ -75,7 +75,7 @@ class Programs(KernelTest):
         for number, claim in enumerate(CLAIMS):
             (rules / f"claim-{number}.yaml").write_text(
                 RULE.format(number=number, claim=claim, flag=claim.rpartition(".")[2]))
-        tally: Counter[tuple[str, bool]] = Counter()
+        tally = Counter[tuple[str, bool]]()
         unsound = []
         for seed in SEEDS:
             generator = Generator(seed)
