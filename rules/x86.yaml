@@ -17,6 +17,7 @@ vocabulary:
   - '\w+_pte_mask'
   - 'vm_page_prot'
 
+# Precompiled once. None of these may include trace/define_trace.h, which many files configure.
 prelude:
   - linux/mm.h
   - linux/sched.h
@@ -34,6 +35,27 @@ prelude:
   - linux/hugetlb.h
   - linux/dma-mapping.h
   - linux/pci.h
+  - linux/syscalls.h
+  - linux/security.h
+  - linux/perf_event.h
+  - linux/efi.h
+  - linux/acpi.h
+  - linux/rmap.h
+  - linux/mmu_notifier.h
+  - linux/swapops.h
+  - linux/mm_inline.h
+  - linux/backing-dev.h
+  - linux/blkdev.h
+  - linux/suspend.h
+  - linux/kprobes.h
+  - linux/debugfs.h
+  - linux/memblock.h
+  - linux/mman.h
+  - linux/shmem_fs.h
+  - linux/i2c.h
+  - linux/iommu.h
+  - asm/tlb.h
+  - asm/desc.h
   - asm/pgalloc.h
   - asm/tlbflush.h
   - asm/fixmap.h

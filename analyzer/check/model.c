@@ -97,10 +97,11 @@ static bool compile_sets(GPtrArray *sets, GError **error)
     return true;
 }
 
-static bool pick(const char *word, const char *const *choices, const char *key, Written at,
-                 unsigned *index, GError **error)
+static bool pick(const Model *model, const char *const *word, const char *const *choices,
+                 const char *key, unsigned *index, GError **error)
 {
-    return choose_word(word, choices, intern_printf("%s:%u: '%s'", at.file, at.line, key), index,
+    Written at = schema_place(&model->shelf, word);
+    return choose_word(*word, choices, intern_printf("%s:%u: '%s'", at.file, at.line, key), index,
                        error);
 }
 
@@ -110,7 +111,7 @@ static bool list_kinds(Model *model, GError **error)
                                         "address", "space",     NULL};
     EACH (TypeGroup, group, model->types) {
         unsigned role = 0;
-        if (!pick(group->role_name, ROLES, "role", group->named.at, &role, error))
+        if (!pick(model, &group->role_name, ROLES, "role", &role, error))
             return false;
         group->role = (Role)(role + ROLE_ENTRY);
     }
@@ -133,7 +134,8 @@ static bool parse_all(Model *model, const GPtrArray *definitions, unsigned sees,
 {
     EACH (Definition, definition, definitions)
         if (!(definition->formula =
-                  formula_parse(model, definition->text, sees, definition->named.at, error)))
+                  formula_parse(model, definition->text, sees,
+                                schema_place(&model->shelf, &definition->text), error)))
             return false;
     return true;
 }
@@ -163,11 +165,11 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
                                     SEES_STATE | SEES_STORE | SEES_CODE, SEES_STATE,
                                     SEES_STATE | SEES_CALL | SEES_CODE, SEES_STATE};
     unsigned on = ON_STORE, severity = 0, blame = 0;
-    if ((check->on_name && !pick(check->on_name, OCCASIONS, "at", check->at, &on, error)) ||
-        (check->blame && !pick(check->blame, BLAMES, "blame", check->at, &blame, error)) ||
-        !pick(rule->severity_name, SEVERITY_NAMES, "severity", rule->at, &severity, error) ||
+    if ((check->on_name && !pick(model, &check->on_name, OCCASIONS, "at", &on, error)) ||
+        (check->blame && !pick(model, &check->blame, BLAMES, "blame", &blame, error)) ||
+        !pick(model, &rule->severity_name, SEVERITY_NAMES, "severity", &severity, error) ||
         (check->severity_name &&
-         !pick(check->severity_name, SEVERITY_NAMES, "severity", check->at, &severity, error)))
+         !pick(model, &check->severity_name, SEVERITY_NAMES, "severity", &severity, error)))
         return false;
     check->rule = rule;
     check->on = (Occasion)on;
@@ -175,17 +177,20 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
     check->blames = (Blame)blame;
     check->fix = check->fix ? check->fix : rule->fix;
     if (check->filter_name && !(check->filter = model_find(model->states, check->filter_name)))
-        return fail_at(error, check->at, "the model has no state variable '%s'",
-                       check->filter_name);
+        return fail_at(error, schema_place(&model->shelf, &check->filter_name),
+                       "the model has no state variable '%s'", check->filter_name);
     if ((on == ON_RETURN) != (check->within && check->needs_text) ||
         !check->within != !check->needs_text)
         return fail_at(error, check->at, "'at: return', 'within' and 'needs' go together");
     if (check->within && !(check->context = model_find(model->operations, check->within)))
-        return fail_at(error, check->at, "the model has no operation '%s'", check->within);
+        return fail_at(error, schema_place(&model->shelf, &check->within),
+                       "the model has no operation '%s'", check->within);
     if (check->needs_text &&
-        !(check->needs = formula_parse(model, check->needs_text, SEES[ON_CALL], check->at, error)))
+        !(check->needs = formula_parse(model, check->needs_text, SEES[ON_CALL],
+                                       schema_place(&model->shelf, &check->needs_text), error)))
         return false;
-    check->when = formula_parse(model, check->when_text, SEES[on], check->at, error);
+    check->when = formula_parse(model, check->when_text, SEES[on],
+                                schema_place(&model->shelf, &check->when_text), error);
     return check->when && resolve_explained(model, check, SEES[on], error);
 }
 

@@ -21,19 +21,27 @@ bool fail_at(GError **error, Written at, const char *format, ...)
 void shelf_clear(Shelf *shelf)
 {
     g_clear_pointer(&shelf->lists, g_ptr_array_unref);
+    g_clear_pointer(&shelf->places, g_hash_table_unref);
     arena_clear(&shelf->arena);
 }
 
 void *schema_new_record(Shelf *shelf, const Schema *schema)
 {
-    if (!shelf->lists)
+    if (!shelf->lists) {
         shelf->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+        shelf->places = g_hash_table_new(NULL, NULL);
+    }
     char *record = arena_alloc(&shelf->arena, schema->size);
     for (const SchemaKey *key = schema->keys; key->name; key++)
         if (key->type == VALUE_TEXTS || key->type == VALUE_RECORDS)
             g_ptr_array_add(shelf->lists,
                             *(GPtrArray **)(record + key->offset) = g_ptr_array_new());
     return record;
+}
+
+Written schema_place(const Shelf *shelf, const char *const *member)
+{
+    return *(const Written *)g_hash_table_lookup(shelf->places, member);
 }
 
 static Written place_of(const Reader *reader, const yaml_node_t *node)
@@ -73,6 +81,8 @@ static bool read_value(Reader *reader, const yaml_node_t *node, const SchemaKey 
     Written at = place_of(reader, node);
     if (key->type == VALUE_TEXT) {
         *(const char **)target = text;
+        g_hash_table_insert(reader->shelf->places, target,
+                            ARENA_NEW(&reader->shelf->arena, Written, at.file, at.line));
         if (node->tag && node->tag[0] == '!')
             return fail_at(reader->error, at,
                            "YAML takes the '!' that starts '%s' as a tag; put the text in quotes",

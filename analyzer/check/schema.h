@@ -36,6 +36,7 @@ struct Schema {
 typedef struct {
     Arena arena;
     GPtrArray *lists;
+    GHashTable *places; /* the address of a text in a record -> Written */
 } Shelf;
 
 void shelf_clear(Shelf *shelf);
@@ -47,5 +48,8 @@ void *schema_new_record(Shelf *shelf, const Schema *schema);
  */
 typedef const Schema *SchemaChooser(const char *key, const char *value, void **record, void *data);
 bool schema_read(Shelf *shelf, const char *path, SchemaChooser *choose, void *data, GError **error);
+
+/* Where the value of a record's text member stands. */
+Written schema_place(const Shelf *shelf, const char *const *member);
 
 bool fail_at(GError **error, Written at, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -227,6 +227,12 @@ static void publish(const Survey *survey, Task *task, bool open)
                 task->function->name, uncovered ? uncovered : "no C code in this build calls it");
         results_add_verdict(results, outcome.site, outcome.verdict);
     }
+    if (!open && task->exhausted)
+        add_note(results->limits,
+                 program_where(survey->analysis->program, task->function,
+                               task->function->body->position),
+                 intern_printf("some calls in %s() were not followed, for lack of budget",
+                               task->function->name));
     while (!open && task->findings->len)
         results_add_finding(results, g_ptr_array_steal_index(task->findings, 0));
     while (!open && task->explanations->len)

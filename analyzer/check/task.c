@@ -109,8 +109,4 @@ void task_run(const Analysis *analysis, Task *task)
     for (void *function; g_hash_table_iter_next(&functions, &function, NULL);)
         if (((Entity *)function)->followed && function != task->function)
             g_hash_table_add(task->entered, function);
-    if (g_getenv("PTEFLOW_DEBUG"))
-        g_printerr("run %s depth %u stores %u open %u wants %u exh %d t=%ld\n",
-                   task->function->name, task->depth, run->stores->len, task->open_count,
-                   task->wants->len, run->exhausted, (long)g_get_monotonic_time() / 1000);
 }

@@ -136,7 +136,7 @@ static void add_lookup(const Visit *visit, Access access, Term *entry, Term *poi
 /* A page-table walk gives one of several pointers, and has tested the entry behind each. */
 static void relate_to_walks(const Visit *visit, const Access *access, Term *entry)
 {
-    if (!access->is_entry || access->at.base->op != TERM_CHOOSE)
+    if (!access->is_entry)
         return;
     if (term_is_class(entry, SYMBOL_ENTRY))
         add_lookup(visit, *access, entry, access->at.base, term_truth(true));

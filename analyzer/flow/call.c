@@ -72,8 +72,11 @@ static bool can_enter(Run *run, const Entity *callee)
     unsigned active = 0;
     for (const Frame *outer = frame; outer; outer = outer->caller)
         active += outer->function == callee;
-    bool affordable = frame && frame->depth < MAX_DEPTH && run->machinery->steps < MAX_STEPS;
-    run->exhausted |= !affordable;
+    /* An accessor gets a reserve, so that its store is counted as unknown and does not vanish. */
+    unsigned reserve = callee->followed && entity_in_header(callee) ? 2 : 1;
+    bool affordable =
+        frame && frame->depth < MAX_DEPTH * reserve && run->machinery->steps < MAX_STEPS * reserve;
+    run->exhausted |= !affordable || (callee->followed && active >= MAX_RECURSION);
     return affordable && active < MAX_RECURSION;
 }
 

@@ -157,8 +157,8 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
     Entity *function = a->frame->function;
     switch (instr->op) {
     case IR_CONST:
-        return value_constant(&maker, instr->imm, instr->width, instr->kind != 0,
-                              instr->flags & IR_MARKED);
+        return value_constant(&maker, instr->imm, instr->width,
+                              instr->kind || instr->flags & IR_MARKED, instr->flags & IR_MARKED);
     case IR_UNKNOWN:
         return unknown_value(a->run, instr->width, instr->kind, instr->flags,
                              (Origin){.what = entity_string(function, instr->name)});

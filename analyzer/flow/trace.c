@@ -3,6 +3,8 @@
 typedef struct {
     const TraceRequest *request;
     Trace trace;
+    const Entity *written; /* by trace.write */
+    bool changed;          /* since that write */
 } Tracer;
 
 /* A value's own history is followed in full; a mask's only back to where it was written. */
@@ -142,6 +144,7 @@ static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
             follow_filter(tracer, flow, mask, bit);
         return;
     }
+    tracer->changed = true;
     /* Constants that are ORed together are one value. */
     bool assembles = flow->op != IR_AND && flow->op != IR_XOR && term_is_constant(flow->term) &&
                      !renames &&
@@ -150,15 +153,16 @@ static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
         follow(tracer, mask, bit, purpose);
         return;
     }
-    Point point = flow->point.frame ? responsible(flow->point) : flow->point;
+    /* Applying a state variable is a decision in itself, wherever it stands. */
+    const Entity *variable = value_state_variable(mask);
+    Point point = flow->point.frame && !variable ? responsible(flow->point) : flow->point;
     if (purpose == FOLLOW_DECIDING && !tracer->trace.change.frame)
         tracer->trace.change = point_in_tree(point);
     if (before)
         follow(tracer, data, bit, FOLLOW_BACKGROUND);
-    follow(tracer, mask, bit, purpose);
+    follow(tracer, mask, bit, variable ? FOLLOW_BACKGROUND : purpose);
     if (purpose == FOLLOW_DECIDING && !tracer->trace.origin.frame)
         tracer->trace.origin = point_in_tree(point);
-    const Entity *variable = value_state_variable(mask);
     add_step(tracer, point,
              intern_printf("%s is %s%s%s", tracer->request->name, after ? "set" : "cleared",
                            variable ? " by " : "", variable ? variable->name : ""));
@@ -175,8 +179,14 @@ static void follow_shift(Tracer *tracer, const Flow *flow, unsigned bit, Purpose
 static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
 {
     const Entity *entity = flow->entity;
-    if (flow->op == FLOW_WRITE && entity->traits & TRAIT_STATE && !tracer->trace.write.frame)
+    if (flow->op == FLOW_WRITE && entity->traits & TRAIT_STATE && !tracer->trace.write.frame) {
         tracer->trace.write = flow->point;
+        tracer->written = entity;
+        tracer->changed = false;
+    }
+    /* A write that only hands the variable's own bit on is not where it got its value. */
+    if (flow->op == FLOW_READ && entity == tracer->written && !tracer->changed)
+        tracer->trace.write = (Point){0};
     follow(tracer, flow->a, bit, purpose);
     if (!flow->point.frame || flow->op > FLOW_WRITE)
         return;
@@ -239,7 +249,7 @@ static void follow(Tracer *tracer, Value value, unsigned bit, Purpose purpose)
 
 Trace trace_bit(const TraceRequest *request, Value value, unsigned bit)
 {
-    Tracer tracer = {request, {.choices = bddtrue}};
+    Tracer tracer = {.request = request, .trace.choices = bddtrue};
     follow(&tracer, value, bit, FOLLOW_DECIDING);
     return tracer.trace;
 }

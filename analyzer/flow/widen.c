@@ -93,13 +93,42 @@ static bool is_entry_or_same(const Term *term, const Term *symbol, const Term **
     return term == symbol || term == *entry;
 }
 
-static Value later_value(const Maker *maker, Term *symbol, Value first, Value next)
+static bool flows_from(const Flow *flow, const Flow *source, GHashTable *seen)
 {
+    if (!flow || flow == source || !g_hash_table_add(seen, (void *)flow))
+        return flow && flow == source;
+    return flows_from(flow->a.flow, source, seen) || flows_from(flow->b.flow, source, seen);
+}
+
+/* A value that does not depend on the loop. Its flow still may, and must not close a circle. */
+static Value invariant(const Maker *maker, Value widened, Value next)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return flows_from(next.flow, widened.flow, seen)
+               ? value_as(maker, value_plain(next.term), ROLE_PROTECTION)
+               : next;
+}
+
+/* ORs in the constants that the body ORs in last, each at its own place in the source. */
+static Value repeat_settings(const Maker *maker, Value later, Value next)
+{
+    const Flow *flow = next.flow;
+    if (flow && flow->op >= FLOW_ARGUMENT && flow->op != FLOW_SAME)
+        return repeat_settings(maker, later, flow->a);
+    if (!flow || flow->op != IR_OR || !flow->b.flow || flow->b.flow->op != IR_CONST)
+        return later;
+    Maker there = {maker->arena, maker->environment, flow->point};
+    return value_binary(&there, IR_OR, false, repeat_settings(maker, later, flow->a), flow->b);
+}
+
+static Value later_value(const Maker *maker, Value widened, Value first, Value next)
+{
+    Term *symbol = widened.term;
     unsigned width = symbol->width;
     if (next.term == symbol)
         return first;
     if (next.term->id < symbol->id || term_is_constant(next.term))
-        return next;
+        return invariant(maker, widened, next);
     const Term *entry = NULL;
     if (is_entry_or_same(next.term, symbol, &entry, 0) && entry)
         return value_symbol(
@@ -120,7 +149,7 @@ static Value later_value(const Maker *maker, Term *symbol, Value first, Value ne
     /* A bit that the body always sets or clears is known from the second iteration on. */
     later = value_binary(maker, IR_AND, false, later,
                          value_plain(term_constant(~next.term->zeros, width)));
-    return value_binary(maker, IR_OR, false, later,
+    return value_binary(maker, IR_OR, false, repeat_settings(maker, later, next),
                         value_plain(term_constant(next.term->ones, width)));
 }
 
@@ -128,8 +157,7 @@ void widen_end(const Maker *maker, Value widened, Term *is_first, Value first, V
 {
     if (next.is_address)
         pointer_escapes(next.term);
-    Value whole =
-        value_choose(maker, is_first, first, later_value(maker, widened.term, first, next));
+    Value whole = value_choose(maker, is_first, first, later_value(maker, widened, first, next));
     widened.term->symbol->definition = whole.term;
     if (widened.flow)
         widened.flow->a = whole;

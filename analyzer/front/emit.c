@@ -74,6 +74,8 @@ Operand binary(Lowering *l, IrOp op, bool is_signed, Operand a, Operand b, CXCur
         Operand result = is_bitwise(op) && (!a.constant || (!a.kind && b.kind)) ? b : a;
         result.constant = folded;
         result.is_marked &= is_bitwise(op);
+        if (op == IR_SHL && a.constant == 1 && b.spelled.kind)
+            result.is_marked = g_ptr_array_find(l->vocabulary->marked, word_at(l, b.spelled), NULL);
         return result;
     }
     IrInstr instr = {.op = (uint8_t)op,

@@ -5,6 +5,7 @@ struct Loader {
     Index *index;
     Parser *parser;
     GHashTable *wanted, *loaded;  /* Command */
+    GHashTable *prelude_headers;  /* all of whose functions are lowered, unless their arm is off */
     GHashTable *header_functions; /* the names of those that are lowered */
 };
 
@@ -25,6 +26,7 @@ Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary,
                        parser_new(build, index, cache, options),
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(g_str_hash, g_str_equal),
                        g_hash_table_new(g_str_hash, g_str_equal)};
     EACH (const Source, source, index_sources(index))
         if (source->selected)
@@ -36,6 +38,7 @@ void loader_free(Loader *loader)
 {
     g_hash_table_unref(loader->wanted);
     g_hash_table_unref(loader->loaded);
+    g_hash_table_unref(loader->prelude_headers);
     g_hash_table_unref(loader->header_functions);
     parser_free(loader->parser);
     index_free(loader->index);
@@ -135,7 +138,8 @@ void loader_want_header_functions(Loader *loader)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (const Source, source, index_sources(loader->index))
-        if (source->is_header && source->selected)
+        if (source->is_header && source->selected &&
+            !g_hash_table_contains(loader->prelude_headers, source->path))
             index_selected_functions(loader->index, source, names);
     EACH (const char, name, names)
         if (!g_hash_table_contains(loader->header_functions, name))
@@ -146,6 +150,8 @@ static GPtrArray *note_header_functions(Loader *loader, GPtrArray *results)
 {
     EACH (const Parsed, parsed, results) {
         const IrUnit *ir = parsed->ir;
+        for (uint32_t i = 0; ir && parsed->is_prelude && i < ir->inputs_count; i++)
+            g_hash_table_add(loader->prelude_headers, (void *)ir_string(ir, ir->inputs[i]));
         for (uint32_t i = 0; ir && i < ir->bodies_count; i++)
             if (ir->bodies[i].flags & IR_IN_HEADER)
                 g_hash_table_add(loader->header_functions,
