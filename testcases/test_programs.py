@@ -12,7 +12,7 @@ from programs import FLAGS, HELPERS, Generator
 
 FILE = "drivers/random.c"
 FUNCTIONS = 100
-SEEDS = range(*map(int, os.environ.get("PTEFLOW_SEEDS", "0:3").split(":")))
+SEEDS = range(*map(int, os.environ.get("PTEFLOW_SEEDS", "0:5").split(":")))
 
 # Each becomes a rule. The pairs show whether bits stay related.
 CLAIMS = [f"{sign}new.{flag}" for flag in FLAGS for sign in ("", "!")] + [
@@ -69,30 +69,38 @@ class Programs(KernelTest):
         printed = subprocess.check_output(self.home / "driver", timeout=120)
         return [int(word) for word in printed.split()]
 
-    def test_no_run_violates_a_proved_store(self):
+    def compare(self, seed: int) -> None:
         rules = self.home / "rules"
         rules.mkdir()
         for number, claim in enumerate(CLAIMS):
             (rules / f"claim-{number}.yaml").write_text(
                 RULE.format(number=number, claim=claim, flag=claim.rpartition(".")[2]))
-        tally = Counter[tuple[str, bool]]()
-        unsound = []
-        for seed in SEEDS:
-            generator = Generator(seed)
-            functions = [generator.function(f"f{i}") for i in range(FUNCTIONS)]
-            self.write(FILE, HELPERS + "".join(functions))
-            stores = {store["function"]: store["rules"]
-                      for store in self.report("--rules", rules)["coverage"]["verdicts"]}
-            for i, seen in enumerate(self.run_natively()):
-                for number, claim in enumerate(CLAIMS):
-                    verdict = stores[f"f{i}"].get(f"claim-{number}", {}).get("verdict", "proved")
-                    happens = bool(seen >> number & 1)
-                    tally[verdict, happens] += 1
-                    if happens and verdict == "proved":
-                        unsound.append(f"seed {seed}: {claim} happens in {functions[i]}")
-        self.assertFalse(unsound, "\n".join(sorted(unsound, key=len)[:3]))
+        generator = Generator(seed)
+        functions = [generator.function(f"f{i}") for i in range(FUNCTIONS)]
+        self.write(FILE, HELPERS + "".join(functions))
+        stores = {store["function"]: store["rules"]
+                  for store in self.report("--rules", rules)["coverage"]["verdicts"]}
+
+        tally: Counter[tuple[str, bool]] = Counter()
+        for i, seen in enumerate(self.run_natively()):
+            for number, claim in enumerate(CLAIMS):
+                verdict = stores[f"f{i}"].get(f"claim-{number}", {}).get("verdict", "proved")
+                happens = bool(seen >> number & 1)
+                self.assertFalse(happens and verdict == "proved", f"{claim} in {functions[i]}")
+                tally[verdict, happens] += 1
 
         # Answering "unknown" or "violated" every time would be sound too.
         for right, happens in (("proved", False), ("violated", True)):
             cases = sum(count for (_, its), count in tally.items() if its == happens)
-            self.assertGreater(tally[right, happens], 0.7 * cases, tally)
+            self.assertGreater(tally[right, happens], 0.8 * cases, tally)
+
+
+def add_seed(seed: int) -> None:
+    def test(self: Programs) -> None:
+        self.compare(seed)
+
+    setattr(Programs, f"test_seed_{seed}", test)
+
+
+for each in SEEDS:
+    add_seed(each)
