@@ -65,10 +65,12 @@ static void record_errors(const Analysis *analysis, const Parsed *parsed, const 
     Where first = place_of(analysis, ir, ir->problems[0].position, path);
     if (relevant && !failed) {
         add_unique(results->files, path);
-        add_note(results->limits, first,
-                 intern_printf("only a full build generates %s; the %u functions that need it name "
-                               "no entry flags and were left out",
-                               header, skipped));
+        if (skipped)
+            add_note(
+                results->limits, first,
+                intern_printf("only a full build generates %s; the %u functions that need it name "
+                              "no entry flags and were left out",
+                              header, skipped));
         return;
     }
     const char *more = ir->problems_count > 1

@@ -66,17 +66,29 @@ static bool is_worth_entering(const Site *site, Entity *callee)
     return used && outline->weight <= SMALL && (gives_flags || takes_flags || outline->senses);
 }
 
-static bool can_enter(Run *run, const Entity *callee)
+static bool has_same_flags(const Frame *frame, const Site *site)
 {
+    for (unsigned i = 0; i < MIN(site->count, frame->argument_count); i++)
+        if (site->arguments[i].flow && site->arguments[i].term != frame->arguments[i].term)
+            return false;
+    return true;
+}
+
+static bool can_enter(const Site *site, const Entity *callee)
+{
+    Run *run = site->run;
     const Frame *frame = run->machinery->point.frame;
     unsigned active = 0;
-    for (const Frame *outer = frame; outer; outer = outer->caller)
+    bool repeats = false;
+    for (const Frame *outer = frame; outer; outer = outer->caller) {
         active += outer->function == callee;
+        repeats |= outer->function == callee && has_same_flags(outer, site);
+    }
     /* An accessor gets a reserve, so that its store is counted as unknown and does not vanish. */
     unsigned reserve = callee->followed && entity_in_header(callee) ? 2 : 1;
     bool affordable =
         frame && frame->depth < MAX_DEPTH * reserve && run->machinery->steps < MAX_STEPS * reserve;
-    run->exhausted |= !affordable || (callee->followed && active >= MAX_RECURSION);
+    run->exhausted |= !affordable || (callee->followed && active >= MAX_RECURSION && !repeats);
     return affordable && active < MAX_RECURSION;
 }
 
@@ -149,7 +161,7 @@ static Value call_function(const Site *site, Path *path, Entity *callee)
     run->machinery->path = path;
     bool wanted = run->options.hook && run->options.hook(run, &call, run->options.hook_data);
     bool readable = callee->body && !(callee->body->flags & IR_BROKEN);
-    if (readable && (wanted || is_worth_entering(site, callee)) && can_enter(run, callee)) {
+    if (readable && (wanted || is_worth_entering(site, callee)) && can_enter(site, callee)) {
         Maker maker = maker_of(run);
         Value result = call_directly(run, path, callee, site->arguments, site->count);
         if (result.term && site->instr->width)

@@ -55,25 +55,35 @@ static Value initialized_value(Run *run, Entity *variable, const Access *access)
     return memory_read(contents->initializer, contents->initial, access);
 }
 
-/* One symbol for each word of a machine variable, the same in every run. */
-static Value machine_value(Run *run, Entity *variable, const Access *access)
+/* One symbol for each byte of a machine variable, the same in every run. */
+static Term *machine_byte(Run *run, Entity *variable, int64_t index)
 {
     Contents *contents = contents_of(run->program, variable);
     if (!contents->initializer)
         contents->initializer = kept_run(run->program, run_new(run->program, &(RunOptions){0}));
     Run *keeper = contents->initializer;
     Maker maker = maker_of(keeper);
-    Key key = {.number = access->at.offset & -64};
-    Term *word = g_hash_table_lookup(keeper->machinery->reads, &key);
-    if (!word) {
-        word = value_symbol(&maker, SYMBOL_MACHINE, 64, ROLE_NONE, (Origin){.what = variable->name})
+    Key key = {.number = index};
+    Term *byte = g_hash_table_lookup(keeper->machinery->reads, &key);
+    if (!byte) {
+        byte = value_symbol(&maker, SYMBOL_MACHINE, 8, ROLE_NONE, (Origin){.what = variable->name})
                    .term;
-        key_insert(keeper, keeper->machinery->reads, key, word);
+        key_insert(keeper, keeper->machinery->reads, key, byte);
     }
-    const uint64_t *hidden = run->hidden ? g_hash_table_lookup(run->hidden, word) : NULL;
-    if (hidden)
-        word = term_mask(word, ~*hidden);
-    return value_extract(&maker, value_plain(word), access->at.offset & 63, access->width);
+    const uint64_t *hidden = run->hidden ? g_hash_table_lookup(run->hidden, byte) : NULL;
+    return hidden ? term_mask(byte, ~*hidden) : byte;
+}
+
+static Value machine_value(Run *run, Entity *variable, const Access *access)
+{
+    Maker maker = maker_of(run);
+    Value whole = value_plain(term_constant(0, 64));
+    unsigned skipped = access->at.offset & 7;
+    for (unsigned bit = 0; bit < skipped + access->width && bit < 64; bit += 8)
+        whole =
+            value_insert(&maker, whole, bit,
+                         value_plain(machine_byte(run, variable, (access->at.offset + bit) >> 3)));
+    return value_plain(value_extract(&maker, whole, skipped, access->width).term);
 }
 
 static Value first_value(Run *run, Entity *variable, const Access *access)
@@ -105,8 +115,8 @@ static void collect_writes(Run *run, Entity *location, Entity *variable, Access 
     Term *any = term_truth(false);
     EACH (Entity, writer, location->writers) {
         RunOptions options = {.state = run->options.state, .record = location};
-        EACH (const Store, write,
-              kept_run(program, run_function(program, writer, &options))->writes) {
+        const Run *writing = kept_run(program, run_function(program, writer, &options));
+        EACH (const Store, write, writing->writes) {
             Value value = value_resize(&maker, write->value, false, access.width);
             if (value.term == contents->self.term)
                 continue; /* a copy brings no new value */
@@ -169,8 +179,7 @@ static Value variable_contents(Run *run, Entity *variable, const Access *access)
     Maker maker = maker_of(run);
     if (state)
         return value_extract(&maker, *state, (unsigned)access->at.offset & 63, access->width);
-    if (variable->traits & TRAIT_MACHINE && !access->at.index &&
-        (access->at.offset & 63) + access->width <= 64)
+    if (variable->traits & TRAIT_MACHINE && !access->at.index)
         return machine_value(run, variable, access);
     if (!variable->body || variable->body->flags & IR_BROKEN || variable->class != ENTITY_VARIABLE)
         return unknown_contents(run, access, "a variable", variable);

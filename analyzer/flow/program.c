@@ -187,9 +187,10 @@ static void note_write(Program *program, Entity *owner, const IrInstr *instr)
         field->declared.kind = instr->kind;
     }
     /* A variable that only points to another, as an export does, lets no code write it. */
-    if (value && (field || owner->class == ENTITY_FUNCTION))
+    if (value && ((field && instr->flags & IR_POINTER) || owner->class == ENTITY_FUNCTION))
         value->escapes = true;
-    if (field && value && value->class == ENTITY_FUNCTION && add_unique(field->pointers, value))
+    if (field && value && value->escapes && value->class == ENTITY_FUNCTION &&
+        add_unique(field->pointers, value))
         g_ptr_array_add(value->pointers, field);
     Role role = value_role(program, instr->kind, instr->flags);
     owner->may_store |=
