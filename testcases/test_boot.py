@@ -129,7 +129,7 @@ class Mistakes(KernelTest):
 
     def test_unfiltered_macro_is_one_finding_with_every_place(self):
         header = "arch/x86/include/asm/pgtable_types.h"
-        self.edit(header, "__default_kernel_pte_mask & (__PAGE_KERNEL_RO)", "__PAGE_KERNEL_RO")
+        self.edit(header, "KERNEL_FILTER(__PAGE_KERNEL_RO)", "__PAGE_KERNEL_RO")
         for name in "abc":
             self.write(f"drivers/{name}.c", INCLUDE + f"void {name}(pte_t *p)\n"
                        "{\n    set_pte(p, pfn_pte(1, PAGE_KERNEL_RO));\n}\n")

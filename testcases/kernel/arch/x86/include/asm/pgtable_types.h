@@ -54,7 +54,8 @@ extern pteval_t __supported_pte_mask, __default_kernel_pte_mask;
 #define __PAGE_KERNEL (__PAGE_KERNEL_EXEC | _PAGE_NX)
 #define __PAGE_KERNEL_RO (__PAGE_KERNEL & ~(_PAGE_RW | _PAGE_DIRTY))
 
-#define PAGE_KERNEL __pgprot(__default_kernel_pte_mask & (__PAGE_KERNEL))
-#define PAGE_KERNEL_RO __pgprot(__default_kernel_pte_mask & (__PAGE_KERNEL_RO))
+#define KERNEL_FILTER(flags) (__default_kernel_pte_mask & (flags))
+#define PAGE_KERNEL __pgprot(KERNEL_FILTER(__PAGE_KERNEL))
+#define PAGE_KERNEL_RO __pgprot(KERNEL_FILTER(__PAGE_KERNEL_RO))
 #define PAGE_SHARED __pgprot(_PAGE_PRESENT | _PAGE_RW | _PAGE_USER | _PAGE_ACCESSED)
 #define PAGE_NONE __pgprot(_PAGE_PROTNONE | _PAGE_ACCESSED)

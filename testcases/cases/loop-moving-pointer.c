@@ -1,0 +1,23 @@
+/*
+ * From the second round on, the pointer leads to the field and gives it GLOBAL. A pointer that a
+ * loop moves is not followed, so the store is unknown; it must never be proved.
+ */
+/* known fault: the write through the pointer is taken not to reach a field of a local */
+#include <linux/mm.h>
+
+struct holder {
+    pgprotval_t flags, spare;
+};
+
+void map(pte_t *p, unsigned int n)
+{
+    pgprotval_t first = 0, seen = _KERNPG_TABLE, *at = &first;
+    struct holder holder = {_KERNPG_TABLE, 0};
+    for (unsigned int i = 0; i < n; i++) {
+        *at |= _PAGE_GLOBAL;
+        holder.flags |= _PAGE_PCD;
+        seen = holder.flags;
+        at = &holder.flags;
+    }
+    set_pte(p, pfn_pte(1, __pgprot(seen))); /* unknown */
+}
