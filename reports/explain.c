@@ -69,7 +69,9 @@ void report_explanations(const Results *results, Where line, const TextStyle *st
             if (tells_the_same(explanation, other) && g_hash_table_add(told, (void *)other))
                 add_unique(roots, other->root);
         g_autofree char *names = g_strjoinv("(), ", (char **)roots->pdata);
-        g_string_append_printf(out, "\nReached from %s()%s%s:\n", names,
+        g_string_append_c(out, '\n');
+        write_place(explanation->where, style, out);
+        g_string_append_printf(out, "reached from %s()%s%s:\n", names,
                                explanation->area ? ", area " : "",
                                explanation->area ? explanation->area : "");
         for (unsigned i = 0; i < explanation->flags->len; i++)

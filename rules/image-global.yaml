@@ -22,6 +22,7 @@ checks:
     fix: do this only where the policy allows global text, which is never with PCID
   - at: return
     within: start_isolation
+    requires: default
     when: PTI
     needs: calls.hide && reaches.text && reaches.data
     message: the kernel image, data included, can keep the _PAGE_GLOBAL of the boot tables under PTI

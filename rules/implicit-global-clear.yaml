@@ -12,6 +12,6 @@ right: |
   prot = __pgprot(pte_flags(old) & ~_PAGE_RW);
 fix: leave _PAGE_GLOBAL as it was in an entry that stays present
 checks:
-  - when: stays_present && old.GLOBAL && !new.GLOBAL && leaf && !in.make_nonglobal && !private
+  - when: stays_present && old.GLOBAL && !new.GLOBAL && leaf && !in.make_nonglobal && !in.clone && !private
     message: entry stays present but loses _PAGE_GLOBAL, which this operation is not meant to change
     explain: new.GLOBAL

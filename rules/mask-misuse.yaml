@@ -25,6 +25,7 @@ checks:
     fix: apply the mask only if _PAGE_PRESENT is set
   - at: boot
     when: booted && supported.GLOBAL != PGE
+    requires: default
     message: __supported_pte_mask does not have _PAGE_GLOBAL exactly when the CPU has PGE
     explain: supported.GLOBAL
     fix: set _PAGE_GLOBAL in the mask if, and only if, the CPU has PGE

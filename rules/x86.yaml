@@ -141,6 +141,8 @@ entries:
     reason: >
       unsupported-bit holds for every store. A kernel entry that is not present was present before;
       a user one may be a swap entry.
+  - assume: entry.PRESENT && entry.GLOBAL -> supported.GLOBAL
+    reason: Likewise, for a tree in which PTI takes GLOBAL out of the supported mask.
   - assume: "!private && !entry.empty -> entry.ACCESSED"
     reason: Every kernel protection has ACCESSED, so a live kernel entry has more flags than PRESENT.
 

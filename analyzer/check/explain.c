@@ -46,7 +46,9 @@ static void inquire(void *data)
     TraceRequest request = {
         &scene->run->arena, &scene->analysis->program->environment,
         pick_witness(scene, set == bddfalse ? reached : set), inquiry->flag->macro,
-        states->len ? ((const StateVariable *)states->pdata[states->len - 1])->entity : NULL};
+        states->len && inquiry->flag->mask & scene->analysis->program->environment.alias_mask
+            ? ((const StateVariable *)states->pdata[states->len - 1])->entity
+            : NULL};
     if (reached != bddfalse)
         inquiry->trace = trace_bit(&request, scene->store->value, lowest_bit(inquiry->flag->mask));
 }

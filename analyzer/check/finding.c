@@ -61,6 +61,9 @@ static void shorten(GArray *notes)
 /* A macro that promises filtered flags and does not filter is one mistake, wherever it is used. */
 static bool blame_macro(const Analysis *analysis, const Trace *trace, Finding *finding)
 {
+    EACH (const StateVariable, state, analysis->model->states)
+        if (state->named.missing)
+            return false;
     const Mention *macro = trace->spelling
                                ? index_find_macro(loader_index(analysis->loader), trace->spelling,
                                                   analysis->model->filtered_pattern)

@@ -157,6 +157,14 @@ static bool resolve_explained(Model *model, Check *check, unsigned sees, GError 
     return true;
 }
 
+static bool find_state(const Model *model, const char *const *name, const StateVariable **state,
+                       GError **error)
+{
+    return !*name || (*state = model_find(model->states, *name)) ||
+           fail_at(error, schema_place(&model->shelf, name), "the model has no state variable '%s'",
+                   *name);
+}
+
 static bool resolve_check(Model *model, const Rule *rule, Check *check, GError **error)
 {
     static const char *const OCCASIONS[] = {"store", "early-store", "boot", "call", "return", NULL};
@@ -176,9 +184,9 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
     check->severity = (Severity)severity;
     check->blames = (Blame)blame;
     check->fix = check->fix ? check->fix : rule->fix;
-    if (check->filter_name && !(check->filter = model_find(model->states, check->filter_name)))
-        return fail_at(error, schema_place(&model->shelf, &check->filter_name),
-                       "the model has no state variable '%s'", check->filter_name);
+    if (!find_state(model, &check->filter_name, &check->filter, error) ||
+        !find_state(model, &check->requires_name, &check->requires, error))
+        return false;
     if ((on == ON_RETURN) != (check->within && check->needs_text) ||
         !check->within != !check->needs_text)
         return fail_at(error, check->at, "'at: return', 'within' and 'needs' go together");
@@ -234,7 +242,8 @@ static bool resolve_model(Model *model, GError **error)
            parse_all(model, model->definitions, UINT_MAX, error) &&
            parse_all(model, model->machines, SEES_CODE, error) &&
            parse_all(model, model->boot_entries, 0, error) &&
-           parse_all(model, model->entries, SEES_ENTRY | SEES_STORE | SEES_CODE, error) &&
+           parse_all(model, model->entries, SEES_ENTRY | SEES_STORE | SEES_CODE | SEES_STATE,
+                     error) &&
            resolve_rules(model, error);
 }
 

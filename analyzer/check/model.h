@@ -101,6 +101,7 @@ typedef struct {
     const char *on_name, *when_text, *needs_text, *within, *message, *fix, *severity_name, *blame,
         *filter_name;
     GPtrArray *explain_texts;
+    const char *requires_name;
 
     const Rule *rule;
     Occasion on;
@@ -109,7 +110,8 @@ typedef struct {
     Formula *when, *needs;
     Formula *explained[4];
     const NameSet *context;
-    const StateVariable *filter;
+    const StateVariable *filter, *
+        requires;
     const char *lacks; /* the missing name that turns it off */
 } Check;
 

@@ -80,7 +80,8 @@ static const Schema CHECK =
            NEEDED(Check, "when", when_text), TEXT(Check, "needs", needs_text),
            NEEDED(Check, "message", message), TEXT(Check, "fix", fix),
            TEXT(Check, "severity", severity_name), TEXTS(Check, "explain", explain_texts, false),
-           TEXT(Check, "blame", blame), TEXT(Check, "filter", filter_name));
+           TEXT(Check, "blame", blame), TEXT(Check, "filter", filter_name),
+           TEXT(Check, "requires", requires_name));
 
 const Schema RULE_SCHEMA = SCHEMA(
     "a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false),

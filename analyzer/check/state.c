@@ -44,6 +44,38 @@ static void load_boot_code(Analysis *analysis, BootPlan *plan)
     } while (gather(analysis));
 }
 
+static void want_early_caller(const Analysis *analysis, const Phase *phase, const Entity *function)
+{
+    const GArray *mentions = index_mentions(loader_index(analysis->loader), function->name);
+    for (unsigned i = 0; i < mentions->len; i++) {
+        const Mention *mention = &g_array_index(mentions, Mention, i);
+        if (mention->role == WORD_USE &&
+            g_ptr_array_find(phase->unloaded, mention->function, NULL)) {
+            loader_want_definition(analysis->loader, mention->function);
+            return;
+        }
+    }
+}
+
+/* For each boot-only function that leads to a state variable, one caller in each phase is enough.
+ */
+static bool load_early_callers(Analysis *analysis, const BootPlan *plan)
+{
+    g_autoptr(GPtrArray) readers = g_ptr_array_new();
+    EACH (const Entity, variable, plan->variables)
+        g_ptr_array_extend(readers, variable->referrers, NULL, NULL);
+    g_autoptr(GHashTable) reaching = program_reaching(readers);
+    EACH (const Entity, function, analysis->program->entities) {
+        if (!g_hash_table_contains(reaching, function) || function->declared.flags & IR_PRIVATE ||
+            !boot_only(plan, function))
+            continue;
+        EACH (const Phase, phase, analysis->phases)
+            if (phase->functions && !g_hash_table_contains(phase->functions, function))
+                want_early_caller(analysis, phase, function);
+    }
+    return gather(analysis);
+}
+
 static Phase *phase_without_state(void)
 {
     Phase *phase = terms_alloc(sizeof *phase);
@@ -69,6 +101,10 @@ void derive_state(Analysis *analysis)
     if (variables->len) {
         load_boot_code(analysis, &plan);
         progress("pteflow: following the boot code");
+        analysis->phases = boot_phases(analysis->program, &plan);
+    }
+    if (analysis->phases && load_early_callers(analysis, &plan)) {
+        g_ptr_array_unref(analysis->phases);
         analysis->phases = boot_phases(analysis->program, &plan);
     }
     if (analysis->phases)

@@ -69,6 +69,19 @@ static bool may_be_callers_variable(const Scene *scene)
            scene->store->point.frame == scene->run->root;
 }
 
+/* The line may be the store's own, or that of a call which leads to it. */
+static bool is_asked_about(const Analysis *analysis, Point point)
+{
+    for (; analysis->options->explain_file && point.frame;
+         point = (Point){point.frame->caller, point.frame->call}) {
+        Where where = where_of(analysis->program, point);
+        if (where.file == analysis->options->explain_file &&
+            where.line == analysis->options->explain_line)
+            return true;
+    }
+    return false;
+}
+
 static void judge_store(Task *task, const Scene *scene)
 {
     const Analysis *analysis = scene->analysis;
@@ -82,9 +95,7 @@ static void judge_store(Task *task, const Scene *scene)
         EACH (const Check, check, rule->checks)
             if (check_applies(check, early ? ON_EARLY_STORE : ON_STORE))
                 open |= apply_check(task, scene, check, site);
-    Where where = where_of(analysis->program, site);
-    if (!early && !open && where.file == analysis->options->explain_file &&
-        where.line == analysis->options->explain_line)
+    if (!early && !open && is_asked_about(analysis, site))
         explain_store(scene, task->explanations);
 }
 

@@ -25,12 +25,19 @@ GHashTable *boot_chain(const BootPlan *plan)
     return program_reaching(targets);
 }
 
+bool boot_only(const BootPlan *plan, const Entity *function)
+{
+    return g_ptr_array_find(
+        plan->sections, g_intern_string(entity_string(function, function->body->section)), NULL);
+}
+
 static void phase_free(void *pointer)
 {
     Phase *phase = pointer;
     g_hash_table_unref(phase->state);
     g_clear_pointer(&phase->functions, g_hash_table_unref);
     g_clear_pointer(&phase->so_far, g_hash_table_unref);
+    g_clear_pointer(&phase->unloaded, g_ptr_array_unref);
     g_free(phase);
 }
 
@@ -120,6 +127,7 @@ static void take_snapshot(Boot *boot, Run *run)
                 term_and(phase->when, term_not(g_array_index(boot->plan->gates, BootGate, i).fact));
     phase->functions = g_hash_table_new(NULL, NULL);
     phase->so_far = g_hash_table_new(NULL, NULL);
+    phase->unloaded = g_ptr_array_new();
     add_all(phase->so_far, boot->current ? boot->current->so_far : boot->chain);
     g_ptr_array_add(boot->phases, boot->current = phase);
 }
@@ -127,10 +135,12 @@ static void take_snapshot(Boot *boot, Run *run)
 /* Ordinary functions are not followed: what they call may depend on how far the boot has come. */
 static void add_early_function(const Boot *boot, const Entity *function, Point *from)
 {
+    if (!function->body)
+        add_unique(boot->current->unloaded, function->name);
     if (!function->body || g_hash_table_contains(boot->chain, function))
         return;
-    const char *section = g_intern_string(entity_string(function, function->body->section));
-    if ((!entity_in_header(function) && !g_ptr_array_find(boot->plan->sections, section, NULL)) ||
+
+    if ((!entity_in_header(function) && !boot_only(boot->plan, function)) ||
         g_hash_table_contains(boot->current->functions, function))
         return;
     g_hash_table_insert(boot->current->functions, (void *)function, from);

@@ -28,11 +28,14 @@ typedef struct {
     Term *when;
     /* These are NULL in the last phase, in which anything can run. */
     GHashTable *functions; /* each that can run -> the Point in the boot code that leads to it */
-    GHashTable *so_far;    /* those that can have run by its end */
+    GPtrArray *unloaded; /* the names of functions that it calls and whose bodies are not loaded */
+    GHashTable *so_far;  /* those that can have run by its end */
 } Phase;
 
 /* The functions that the boot must be followed through. Their callers need loading. */
 GHashTable *boot_chain(const BootPlan *plan);
+
+bool boot_only(const BootPlan *plan, const Entity *function);
 
 /* The phases, the last one first. NULL if the boot cannot be followed to its end. */
 GPtrArray *boot_phases(Program *program, const BootPlan *plan);

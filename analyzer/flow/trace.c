@@ -84,10 +84,11 @@ static void follow_source(Tracer *tracer, const Flow *flow, unsigned bit, Purpos
     const Origin *origin = origin_of(flow->term);
     if (flow->op == IR_CONST && instr && instr->name) {
         const char *spelling = entity_string(flow->point.frame->function, instr->name);
+        const char *shown = g_ascii_isdigit(*spelling) ? "this number" : spelling;
         note_origin(tracer, flow, g_intern_string(spelling),
                     g_str_equal(spelling, name)
                         ? intern_printf("%s is named here", name)
-                        : intern_printf("%s is a value %s %s", spelling, state, name),
+                        : intern_printf("%s is a value %s %s", shown, state, name),
                     purpose);
     } else if (flow->has_entry && !(origin && origin->entity)) {
         note_origin(tracer, flow, NULL, g_intern_static_string("the entry is read"), purpose);
