@@ -1,5 +1,4 @@
 /* A finding about an expression of plain numbers belongs where it is written. */
-/* known fault: it is placed in native_make_pte(), where the number first gets a flag type */
 #include <linux/mm.h>
 
 void map(pte_t *p)

@@ -2,7 +2,6 @@
  * From the second round on, the pointer leads to the field and gives it GLOBAL. A pointer that a
  * loop moves is not followed, so the store is unknown; it must never be proved.
  */
-/* known fault: the write through the pointer is taken not to reach a field of a local */
 #include <linux/mm.h>
 
 struct holder {
