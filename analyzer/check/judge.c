@@ -81,8 +81,9 @@ BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)
 }
 
 /*
- * An unknown number that only steers branches can go either way. One that is flags, or whose bits
- * become the stored bits, may never take the value that a violation needs.
+ * An unknown number that only steers branches can go either way. One that is a flag under
+ * examination, or whose bits become the stored bits, may never take the value that a violation
+ * needs.
  */
 BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits)
 {
@@ -100,7 +101,9 @@ BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits)
         const Term *term = atom->term;
         bool is_real = term->symbol ? term->symbol->class < SYMBOL_OBJECT : term->width == 1;
         bool is_data = epoch && term->visit_epoch == epoch && has_bit(term->visited, atom->bit);
-        if (!is_real && (is_data || term->holds_flags))
+        bool is_examined =
+            term->holds_flags && (!term->symbol || has_bit(bits, atom->bit) || term->width == 1);
+        if (!is_real && (is_data || is_examined))
             unsure = bdd_and(bdd_ithvar(variable), unsure);
     }
     return unsure;

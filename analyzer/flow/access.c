@@ -107,25 +107,29 @@ static unsigned offset_in(const Access *whole, Term *pointer, int64_t offset)
     return (unsigned)(address_split(pointer, offset).offset - whole->at.offset);
 }
 
-static Term *is_present_at(const Visit *visit, Access access, Term *pointer, unsigned depth)
+/* That the entry is present just when the one behind the pointer is, and the pointer is not null.
+ */
+static Term *agrees(const Visit *visit, Access access, Term *entry, Term *pointer, unsigned depth)
 {
     enum { MAX_DEPTH = 12 };
-    if (pointer->op != TERM_CHOOSE || depth == MAX_DEPTH) {
-        access.at = address_split(pointer, access.at.offset);
-        return term_any(memory_read(visit->run, visit->memory, &access).term,
-                        visit->run->program->environment.present_mask);
-    }
-    Term *first = is_present_at(visit, access, pointer->a, depth + 1);
-    return term_choose(pointer->c, first, is_present_at(visit, access, pointer->b, depth + 1));
+    uint64_t present = visit->run->program->environment.present_mask;
+    access.at = address_split(pointer, 0);
+    if (term_is(pointer, 0))
+        return term_truth(false);
+    if (pointer->op != TERM_CHOOSE || depth == MAX_DEPTH ||
+        (depth && find_note(visit->run, access.at)))
+        return term_binary(IR_EQ, false, term_any(entry, present),
+                           term_any(memory_read(visit->run, visit->memory, &access).term, present));
+    Term *first = agrees(visit, access, entry, pointer->a, depth + 1);
+    return term_choose(pointer->c, first, agrees(visit, access, entry, pointer->b, depth + 1));
 }
 
 static void add_lookup(const Visit *visit, Access access, Term *entry, Term *pointer, Term *when)
 {
     Run *run = visit->run;
-    if (pointer->op != TERM_CHOOSE)
+    if (pointer->op != TERM_CHOOSE || access.at.offset)
         return;
-    Term *same = term_binary(IR_EQ, false, term_any(entry, run->program->environment.present_mask),
-                             is_present_at(visit, access, pointer, 0));
+    Term *same = agrees(visit, access, entry, pointer, 0);
     Term *holds = term_or(term_not(when), same);
     for (const Lookup *known = run->lookups; known; known = known->next)
         if (known->holds == holds)

@@ -122,17 +122,19 @@ static void visit_cases(const Cases *cases, Term *pointer, int64_t offset, Term 
                     a_null ? condition : term_and(condition, term_not(pointer->c)));
 }
 
-static void mark_escaped(Term *term, G_GNUC_UNUSED uint64_t bits, G_GNUC_UNUSED void *data)
+static void mark_escaped(Term *term, G_GNUC_UNUSED uint64_t bits, void *is_news)
 {
     Object *object = object_of(term);
-    if (object && !object->entity)
-        object->escaped = true;
+    if (object && !object->entity && !object->escaped)
+        *(bool *)is_news = object->escaped = true;
 }
 
-void pointer_escapes(Term *pointer)
+bool pointer_escapes(Term *pointer)
 {
+    bool is_news = false;
     if (pointer->has_object)
-        term_visit_sources(pointer, UINT64_MAX, mark_escaped, NULL);
+        term_visit_sources(pointer, UINT64_MAX, mark_escaped, &is_news);
+    return is_news;
 }
 
 void pointer_cases(Term *pointer, int64_t offset, PointerVisitor *visit, void *data)

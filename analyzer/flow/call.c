@@ -97,8 +97,12 @@ Value call_directly(Run *run, Path *path, Entity *callee, const Value *arguments
     Point point = run->machinery->point;
     Maker maker = maker_of(run);
     Value *passed = ARENA_ARRAY(&run->arena, Value, count);
-    for (unsigned i = 0; i < count; i++)
-        passed[i] = value_pass(&maker, FLOW_ARGUMENT, arguments[i], callee);
+    for (unsigned i = 0; i < count; i++) {
+        const IrSlot *slot = i < callee->body->parameter_count ? &entity_slots(callee)[i] : NULL;
+        Value value = slot ? value_as(&maker, arguments[i], role_of(run, slot->kind, slot->flags))
+                           : arguments[i];
+        passed[i] = value_pass(&maker, FLOW_ARGUMENT, value, callee);
+    }
     return enter_function(run, path,
                           ARENA_NEW(&run->arena, Frame, callee, point.frame, point.instr, passed,
                                     count, point.frame->depth + 1));

@@ -191,10 +191,7 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
         change_block(a, &state->path, instr);
         break;
     case IR_ARGUMENT:
-        /* An argument has no place of its own: a number becomes flags at the call. */
-        while (maker.point.instr->op == IR_ARGUMENT)
-            maker.point.instr++;
-        return value_as(&maker, a->values[instr->a], role_of(a->run, instr->kind, instr->flags));
+        return a->values[instr->a];
     case IR_CALL:
     case IR_CALL_POINTER:
         return execute_call(a, &state->path, instr);

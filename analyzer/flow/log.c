@@ -35,6 +35,7 @@ Memory *memory_write(Run *run, Memory *memory, const Access *access, Term *condi
 {
     touch(run, access->at.base);
     touch(run, alias_class(access));
+    touch(run, other_alias_class(access));
     if (value.is_address)
         pointer_cases(value.term, 0, hold, object_of(access->at.base));
     return append(run, memory,
@@ -114,6 +115,7 @@ static void add_node(Footprint *footprint, const Memory *node)
     } else if (node->kind == LOG_WRITE) {
         mark(footprint, node->write.access.at.base);
         mark(footprint, alias_class(&node->write.access));
+        mark(footprint, other_alias_class(&node->write.access));
     } else {
         mark(footprint, node->block.to.base);
     }

@@ -57,6 +57,18 @@ static inline const void *alias_class(const Access *access)
     return access->field ? (const void *)access->field : GUINT_TO_POINTER(access->width);
 }
 
+/* A bare pointer may also lead to a field of a local variable that has escaped. */
+static inline const void *other_alias_class(const Access *access)
+{
+    const Object *object = object_of(access->at.base);
+    return object && object->escaped ? GUINT_TO_POINTER(access->width) : alias_class(access);
+}
+
+static inline bool may_alias(const Access *a, const Access *b)
+{
+    return alias_class(a) == alias_class(b) || other_alias_class(a) == other_alias_class(b);
+}
+
 static inline bool is_reachable(const Object *object)
 {
     return !object || object->escaped ||

@@ -91,11 +91,12 @@ static bool run_widened(Loop *loop, const State *entry)
     g_autofree State *start = widen_state(loop, entry, first);
     Maker maker = maker_of(a->run);
     g_autofree State *back = iterate(loop, state_copy(a, start));
+    bool stable = true;
     for (uint32_t slot = 0; slot < a->slot_count; slot++)
         if (start->slots[slot].term != entry->slots[slot].term)
-            widen_end(&maker, start->slots[slot], first, entry->slots[slot],
-                      (back ? back : start)->slots[slot]);
-    return memory_leave_loop(a->run, start->path.memory, back ? &back->path : &(Path){0});
+            stable &= widen_end(&maker, start->slots[slot], first, entry->slots[slot],
+                                (back ? back : start)->slots[slot]);
+    return memory_leave_loop(a->run, start->path.memory, back ? &back->path : &(Path){0}) && stable;
 }
 
 State *execute_loop(Activation *a, State *state, uint32_t header, uint32_t end)

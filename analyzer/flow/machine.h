@@ -108,7 +108,8 @@ Address address_split(Term *pointer, int64_t offset);
 typedef void PointerVisitor(Term *pointer, int64_t offset, Term *condition, void *data);
 void pointer_cases(Term *pointer, int64_t offset, PointerVisitor *visit, void *data);
 
-void pointer_escapes(Term *pointer);
+/* Returns whether an object is among them that had not escaped before. */
+bool pointer_escapes(Term *pointer);
 /* A key for the tables of the machinery. */
 typedef struct {
     const void *first, *second, *third;
@@ -148,7 +149,8 @@ Value unknown_contents(Run *run, const Access *access, const char *what, Entity 
 /* widen.c */
 /* A value that stands for `first` and for whatever later iterations make of it. */
 Value widen_begin(const Maker *maker, Value first);
-void widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next);
+/* False if the body must run again, because the value may point to more objects than it knew. */
+bool widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next);
 
 /* outline.c */
 const Outline *outline_of(Program *program, Entity *function);

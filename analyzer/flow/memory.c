@@ -37,7 +37,7 @@ static Value read_write(Run *run, const Memory *node, const Access *access)
     bool may_meet = same_object
                         ? !access->field || !written->field || access->field == written->field
                         : !(mine && theirs) && is_reachable(mine) && is_reachable(theirs) &&
-                              alias_class(access) == alias_class(written);
+                              may_alias(access, written);
     /* Entries at different addresses are taken to be different entries. */
     if (!may_meet || access->is_entry || written->is_entry)
         return (Value){0};
@@ -167,7 +167,8 @@ bool memory_leave_loop(Run *run, Memory *entered, const Path *back)
         Value next = memory_read(run, entered->loop.back, &carried->access);
         if (carried->seen.term != carried->first.term) {
             if (!carried->access.is_entry)
-                widen_end(&maker, carried->seen, entered->condition, carried->first, next);
+                stable &=
+                    widen_end(&maker, carried->seen, entered->condition, carried->first, next);
         } else if (next.term != carried->first.term) {
             key_insert(run, run->machinery->loop_changes, change_key(entered, &carried->access),
                        NULL);
@@ -205,7 +206,8 @@ static bool is_untouched(const Run *run, const Access *access)
         return !g_hash_table_contains(touched, access->at.base);
     return !run->machinery->open_loops && !g_hash_table_contains(touched, access->at.base) &&
            !(variable && variable->writers->len) && !is_sealed(access) &&
-           (access->is_entry || !g_hash_table_contains(touched, alias_class(access)));
+           (access->is_entry || !g_hash_table_contains(touched, alias_class(access))) &&
+           other_alias_class(access) == alias_class(access);
 }
 
 static bool may_have(const Footprint *footprint, const void *key)
@@ -225,11 +227,12 @@ static Memory *skip_unrelated(Memory *node, const Access *access)
         bool related = true;
         if (footprint)
             related = may_have(footprint, access->at.base) ||
-                      (aliasable && may_have(footprint, alias_class(access))) ||
+                      (aliasable && (may_have(footprint, alias_class(access)) ||
+                                     may_have(footprint, other_alias_class(access)))) ||
                       (minds_calls && footprint->has_call);
         else if (node->kind == LOG_WRITE)
             related = node->write.access.at.base == access->at.base ||
-                      (aliasable && alias_class(&node->write.access) == alias_class(access));
+                      (aliasable && may_alias(access, &node->write.access));
         else if (node->kind == LOG_CALL)
             related = minds_calls || is_handed(node, access);
         if (related)

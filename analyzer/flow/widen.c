@@ -62,8 +62,7 @@ static Kept kept_bits(const Term *symbol, const Term *term, GHashTable *known)
 
 Value widen_begin(const Maker *maker, Value first)
 {
-    if (first.is_address)
-        pointer_escapes(first.term);
+    pointer_escapes(first.term);
     Value widened = value_symbol(maker, SYMBOL_OPAQUE, first.term->width,
                                  first.flow ? ROLE_PROTECTION : ROLE_NONE,
                                  (Origin){.what = "a value that a loop changes"});
@@ -153,12 +152,12 @@ static Value later_value(const Maker *maker, Value widened, Value first, Value n
                         value_plain(term_constant(next.term->ones, width)));
 }
 
-void widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
+bool widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
 {
-    if (next.is_address)
-        pointer_escapes(next.term);
+    bool stable = !pointer_escapes(next.term);
     Value whole = value_choose(maker, is_first, first, later_value(maker, widened, first, next));
     widened.term->symbol->definition = whole.term;
     if (widened.flow)
         widened.flow->a = whole;
+    return stable;
 }
