@@ -252,6 +252,26 @@ contexts:
     area: ldt
     functions: map_ldt_struct
     reason: The user page tables map it too, but it belongs to one process.
+  - name: temporary_mm
+    area: temporary-mm
+    functions: __text_poke
+    reason: An address space that is borrowed while text is patched.
+  - name: direct_map
+    area: direct-map
+    functions: ['_*kernel_physical_mapping_init', 'phys_(pte|pmd|pud|p4d)_init', '__set_pages_n?p', kfence_protect_page]
+    reason: The linear mapping of all memory.
+  - name: vmalloc
+    area: vmalloc
+    functions: ['(vmap|ioremap)_(pages_)?(pte|pmd|pud|p4d)_range', vmap_pfn_apply]
+    reason: vmalloc(), vmap(), ioremap() and modules all map through these.
+  - name: vmemmap
+    area: vmemmap
+    functions: 'vmemmap_\w+'
+    reason: The array of struct page.
+  - name: fixmap
+    area: fixmap
+    functions: [__native_set_fixmap, xen_set_fixmap]
+    reason: Slots at addresses that are fixed at compile time.
   - name: early_fixmap
     area: fixmap
     functions: __early_set_fixmap

@@ -81,8 +81,22 @@ static void record_errors(const Analysis *analysis, const Parsed *parsed, const 
                            more));
 }
 
+/* A leaf for a name that this build does not have is expected not to compile. */
+static void record_broken_leaf(const Analysis *analysis, const Leaf *leaf)
+{
+    EACH (const Entity, entity, analysis->program->entities)
+        if (g_ptr_array_find(leaf->names, entity->name, NULL))
+            add_note(
+                analysis->results->failures,
+                (Where){leaf->named.at.file, NULL, leaf->named.at.line, 1},
+                intern_printf("the leaf for %s does not compile: %s", entity->name, leaf->problem));
+}
+
 void record_failures(const Analysis *analysis)
 {
+    EACH (const Leaf, leaf, analysis->model->leaves)
+        if (leaf->problem)
+            record_broken_leaf(analysis, leaf);
     EACH (const Parsed, parsed, analysis->troubled) {
         const char *path = build_relative(analysis->build, parsed->command->source);
         if (parsed->ir)

@@ -47,6 +47,7 @@ typedef struct {
     Named named;
     GPtrArray *names;
     const char *code;
+    const char *problem; /* why the code does not compile in this build */
 } Leaf;
 
 /* Names that stand for one thing: the functions of a context or an operation, or a landmark's

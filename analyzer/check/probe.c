@@ -75,6 +75,19 @@ bool probed_number(const Analysis *analysis, const char *expression, uint64_t *n
     return term && term_is_constant(term);
 }
 
+/* A probe's code stands on the line after its name. */
+static const char *problem_of(const IrUnit *ir, const char *text, const char *code)
+{
+    unsigned line = 2;
+    for (const char *name = strstr(text, probe_name(code)); text < name; text++)
+        line += *text == '\n';
+    for (const IrProblem *problem = ir->problems; problem < ir->problems + ir->problems_count;
+         problem++)
+        if (problem->position.line == line)
+            return ir_string(ir, problem->message);
+    return NULL;
+}
+
 static bool compile_probes(Analysis *analysis, GError **error)
 {
     g_autofree char *text = write_probes(analysis);
@@ -90,8 +103,10 @@ static bool compile_probes(Analysis *analysis, GError **error)
                 problem->position.line, ir_string(parsed->ir, problem->message));
         take_in(analysis, parsed)->is_model = !parsed->is_prelude;
     }
-    EACH (const Leaf, leaf, analysis->model->leaves) {
-        Entity *function = find_probe(analysis, leaf->code);
+    EACH (Leaf, leaf, analysis->model->leaves) {
+        leaf->problem =
+            problem_of(((const Parsed *)batch->pdata[batch->len - 1])->ir, text, leaf->code);
+        Entity *function = leaf->problem ? NULL : find_probe(analysis, leaf->code);
         for (unsigned i = 0; function && i < leaf->names->len; i++)
             program_replace(analysis->program, leaf->names->pdata[i], function);
     }
