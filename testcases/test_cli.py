@@ -186,6 +186,18 @@ class BadInput(CommandTest):
         folder = self.rule_folder(USER_RULE.replace("severity: note", "severity: fatal"))
         self.assert_refused(self.check("--rules", folder), "uncached.yaml:3:")
 
+    def test_misspelled_architecture_is_refused(self):
+        folder = self.rule_folder("model: x86_64\nvocabulary: acme\n")
+        self.assert_refused(self.check("--rules", folder), "no model 'x86_64'")
+
+    def test_leaf_that_does_not_compile_is_incomplete(self):
+        self.write(FILE, WRONG)
+        folder = self.rule_folder("model: x86\nleaves:\n  - names: unmap\n"
+                                  "    code: void LEAF(no_such_t p) {}\n    reason: A test.\n")
+        run = self.check("--rules", folder)
+        self.assertEqual(run.returncode, INCOMPLETE)
+        self.assertIn("uncached.yaml:3:1: error: the leaf for unmap does not compile", run.stderr)
+
 
 class GoodInput(CommandTest):
     def test_gcc_only_flags_are_ignored(self):
