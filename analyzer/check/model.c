@@ -4,7 +4,7 @@
 typedef struct {
     Model *model;
     const char *arch;
-    GPtrArray *other_arches;
+    GPtrArray *others; /* the models of other architectures */
 } Loading;
 
 void *model_find(const GPtrArray *list, const char *name)
@@ -23,6 +23,14 @@ const Rule *model_rule(const Model *model, const char *id)
     return NULL;
 }
 
+static Model *find_arch(const GPtrArray *models, const char *arch)
+{
+    EACH (Model, model, models)
+        if (!g_ascii_strcasecmp(model->arch, arch))
+            return model;
+    return NULL;
+}
+
 static const Schema *choose_schema(const char *key, const char *value, void **record, void *data)
 {
     Loading *loading = data;
@@ -33,10 +41,11 @@ static const Schema *choose_schema(const char *key, const char *value, void **re
     }
     if (!g_str_equal(key, "model"))
         return NULL;
-    if (value == loading->arch)
-        *record = loading->model;
-    else
-        add_unique(loading->other_arches, value);
+    *record = g_ascii_strcasecmp(value, loading->arch) ? find_arch(loading->others, value)
+                                                       : loading->model;
+    if (!*record)
+        g_ptr_array_add(loading->others,
+                        *record = schema_new_record(&loading->model->shelf, &MODEL_SCHEMA));
     return &MODEL_SCHEMA;
 }
 
@@ -202,13 +211,31 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
     return check->when && resolve_explained(model, check, SEES[on], error);
 }
 
-static bool resolve_rules(Model *model, GError **error)
+/* A misspelled architecture must not quietly switch a file off. */
+static bool drop_other_arches(const Loading *loading, GError **error)
 {
+    Model *model = loading->model;
+    EACH (const Model, other, loading->others)
+        if (!other->kbuild_arch)
+            return fail_at(error, other->at, "there is no model '%s' to add to", other->arch);
     for (unsigned i = model->rules->len; i-- > 0;) {
         const Rule *rule = model->rules->pdata[i];
-        if (rule->arches->len && !g_ptr_array_find(rule->arches, model->arch, NULL))
+        bool applies = !rule->arches->len;
+        EACH (const char, arch, rule->arches) {
+            bool is_ours = !g_ascii_strcasecmp(arch, model->arch);
+            if (!is_ours && !find_arch(loading->others, arch))
+                return fail_at(error, rule->at, "there is no model for the architecture '%s'",
+                               arch);
+            applies |= is_ours;
+        }
+        if (!applies)
             g_ptr_array_remove_index(model->rules, i);
     }
+    return true;
+}
+
+static bool resolve_rules(Model *model, GError **error)
+{
     EACH (const Rule, rule, model->rules) {
         const Rule *first = model_rule(model, rule->id);
         if (first != rule)
@@ -255,18 +282,23 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
     GPtrArray **lists[] = {&model->rules, &model->kinds, &model->kind_groups};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_add(shelf.lists, *lists[i] = g_ptr_array_new());
-    g_autoptr(GPtrArray) others = g_ptr_array_new_null_terminated(0, NULL, true);
-    Loading loading = {model, g_intern_string(arch), others};
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    g_autofree char *lowered = g_ascii_strdown(arch, -1);
+    Loading loading = {model, g_intern_string(lowered), others};
     EACH (const char, folder, folders)
         if (!read_folder(&loading, folder, error))
             return NULL;
     if (!model->arch) {
-        g_autofree char *known =
-            others->len ? g_strjoinv(", ", (char **)others->pdata) : g_strdup("none");
+        const char *known = "";
+        EACH (const Model, other, others)
+            known = intern_printf("%s%s%s", known, *known ? ", " : "", other->arch);
         fail(error, "there is no model for the architecture '%s'; the models are: %s", arch, known);
         return NULL;
     }
-    return resolve_model(model, error) ? g_steal_pointer(&model) : NULL;
+    model->arch = loading.arch;
+    return drop_other_arches(&loading, error) && resolve_model(model, error)
+               ? g_steal_pointer(&model)
+               : NULL;
 }
 
 void model_free(Model *model)

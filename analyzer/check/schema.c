@@ -150,7 +150,7 @@ static bool read_document(Reader *reader, const yaml_node_t *root, SchemaChooser
         void *record = NULL;
         const Schema *schema = key && value ? choose(key, value, &record, data) : NULL;
         if (schema)
-            return !record || read_record(reader, root, schema, record);
+            return read_record(reader, root, schema, record);
     }
     return fail_at(reader->error, place_of(reader, root),
                    "expected a key 'rule: ID' or 'model: ARCH'");

@@ -44,7 +44,7 @@ void *schema_new_record(Shelf *shelf, const Schema *schema);
 
 /*
  * Reads each document of a file. For the key that says what it holds, `choose` gives the schema and
- * the record to fill, or no record to pass the file over. Lists are appended to.
+ * the record to fill. Lists are appended to.
  */
 typedef const Schema *SchemaChooser(const char *key, const char *value, void **record, void *data);
 bool schema_read(Shelf *shelf, const char *path, SchemaChooser *choose, void *data, GError **error);
