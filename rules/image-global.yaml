@@ -20,6 +20,11 @@ checks:
     when: PTI && PCID && calls.expose && reaches.text
     message: kernel text is made global or cloned into the user page tables on a CPU with PCID
     fix: do this only where the policy allows global text, which is never with PCID
+  - at: call
+    when: PTI && !PCID && X86_64 && calls.free && (reaches.text || reaches.rodata)
+    requires: default
+    message: pages in the range that the user page tables share are freed, but stay mapped there
+    fix: unmap the image's alias of the pages, as free_kernel_image_pages() does
   - at: return
     within: start_isolation
     requires: default

@@ -308,6 +308,9 @@ operations:
   - name: unmap
     functions: [set_memory_np, set_memory_np_noalias]
     reason: Takes pages out of the kernel's page tables, and so out of their clones.
+  - name: free
+    functions: free_init_pages
+    reason: Gives pages to the page allocator, and leaves the image's mapping of them in place.
   - name: start_isolation
     functions: pti_init
     reason: Runs before the first process, and must leave the image isolated.
@@ -319,6 +322,9 @@ landmarks:
   - name: text
     symbols: [_text, _stext, _etext]
     reason: The bounds of all kernel text, as opposed to the entry text.
+  - name: rodata
+    symbols: ['__(start|end)_rodata\w*']
+    reason: The bounds of read-only data, which PTI clones together with text.
   - name: data
     symbols: [_end, _sdata, _edata, _brk_end, '__bss_(start|stop)', '__brk_(base|limit)', '__init_(begin|end)']
     reason: A range that ends at one of these takes in writable data.

@@ -38,10 +38,8 @@ static const char *missing_function(const Analysis *analysis, const NameSet *ope
 
 static const char *check_lacks(const Analysis *analysis, const Check *check)
 {
-    if (check->requires && check->requires->named.missing)
-    return check->
-        requires
-        ->variable;
+    if (check->required && check->required->named.missing)
+        return check->required->variable;
     const char *lacks = formula_lacks(check->when);
     for (unsigned i = 0; !lacks && check->explained[i]; i++)
         lacks = formula_lacks(check->explained[i]);

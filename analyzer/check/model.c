@@ -194,7 +194,7 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
     check->blames = (Blame)blame;
     check->fix = check->fix ? check->fix : rule->fix;
     if (!find_state(model, &check->filter_name, &check->filter, error) ||
-        !find_state(model, &check->requires_name, &check->requires, error))
+        !find_state(model, &check->requires_name, &check->required, error))
         return false;
     if ((on == ON_RETURN) != (check->within && check->needs_text) ||
         !check->within != !check->needs_text)

@@ -21,7 +21,7 @@ typedef struct {
 static bool is_list_of_flags(const Object *object)
 {
     return object->entity->declared.flags & IR_READ_ONLY ||
-           (object->size && object->size < UINT64_C(8) << lowest_bit(terms_frame()));
+           (object->size && object->size / 8 < (terms_frame() & -terms_frame()));
 }
 
 /* A local variable only holds a copy. */

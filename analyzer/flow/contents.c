@@ -144,7 +144,7 @@ static Value written_value(Run *run, Entity *location, Entity *variable, const A
         collect_writes(run, location, variable, *access);
     /* Whether the first value is ever used is not known, so its flags are no proof of a mistake. */
     Value start = first_value(run, variable, access);
-    if (start.flow) {
+    if (start.flow && !term_is(contents->is_written, 0)) {
         Origin origin = {.what = "a variable that is also written after its first value",
                          .entity = location};
         start = value_choose(&maker,

@@ -119,10 +119,19 @@ static bool works_on_second(const Environment *environment, const Flow *flow)
     return !(~a->zeros & flags) && (~b->zeros & flags || (!term_is_constant(a) && flow->b.flow));
 }
 
+static bool is_made_from(const Flow *flow, const Entity *variable)
+{
+    if (!flow || !flow->has_state)
+        return false;
+    return (flow->op == FLOW_READ && flow->entity == variable) ||
+           is_made_from(flow->a.flow, variable) || is_made_from(flow->b.flow, variable);
+}
+
 static void follow_filter(Tracer *tracer, const Flow *flow, Value mask, unsigned bit)
 {
     const Entity *variable = value_state_variable(mask);
-    if (!variable || variable != tracer->request->filter || tracer->trace.passed_filter)
+    if (!variable || tracer->trace.passed_filter ||
+        !is_made_from(mask.flow, tracer->request->filter))
         return;
     tracer->trace.passed_filter = true;
     follow(tracer, mask, bit, FOLLOW_BACKGROUND);
@@ -177,6 +186,39 @@ static void follow_shift(Tracer *tracer, const Flow *flow, unsigned bit, Purpose
     follow(tracer, flow->a, flow->op == IR_SHL ? bit - count : bit + count, purpose);
 }
 
+/* Whether the flow is a write to a state variable that sets or clears the bit. */
+static bool decides_state_bit(const Flow *write, unsigned bit)
+{
+    const Flow *operation = write && write->op == FLOW_WRITE && write->entity->traits & TRAIT_STATE
+                                ? write->a.flow
+                                : NULL;
+    if (!operation || (operation->op != IR_AND && operation->op != IR_OR))
+        return false;
+    return has_bit(operation->op == IR_OR ? operation->b.term->ones : operation->b.term->zeros,
+                   bit);
+}
+
+static void follow_choice(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
+{
+    Trace *trace = &tracer->trace;
+    bool first = is_set(tracer, flow->condition, 0);
+    BDD condition = bit_of(flow->condition, 0);
+    if (purpose == FOLLOW_DECIDING &&
+        !(flow->has_entry && flow->a.flow && flow->a.flow->op == FLOW_SOURCE))
+        trace->choices = bdd_and(trace->choices, first ? condition : bdd_not(condition));
+    follow(tracer, first ? flow->a : flow->b, bit, purpose);
+
+    const Flow *taken = (first ? flow->a : flow->b).flow,
+               *skipped = (first ? flow->b : flow->a).flow;
+    if (!skipped || !decides_state_bit(skipped, bit) || decides_state_bit(taken, bit))
+        return;
+    add_step(tracer, skipped->point,
+             intern_printf("this change to %s is skipped", skipped->entity->name));
+    /* A bit that is left as it was initialised is the fault of the code that left it. */
+    if (trace->write.frame && trace->write.frame->function->class == ENTITY_VARIABLE)
+        trace->write = skipped->point;
+}
+
 static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
 {
     const Entity *entity = flow->entity;
@@ -219,16 +261,9 @@ static void follow(Tracer *tracer, Value value, unsigned bit, Purpose purpose)
     case FLOW_SOURCE:
         follow_source(tracer, flow, bit, purpose);
         break;
-    case FLOW_CHOOSE: {
-        bool first = is_set(tracer, flow->condition, 0);
-        BDD condition = bit_of(flow->condition, 0);
-        if (purpose == FOLLOW_DECIDING &&
-            !(flow->has_entry && flow->a.flow && flow->a.flow->op == FLOW_SOURCE))
-            tracer->trace.choices =
-                bdd_and(tracer->trace.choices, first ? condition : bdd_not(condition));
-        follow(tracer, first ? flow->a : flow->b, bit, purpose);
+    case FLOW_CHOOSE:
+        follow_choice(tracer, flow, bit, purpose);
         break;
-    }
     case IR_AND:
     case IR_OR:
     case IR_XOR:
