@@ -111,8 +111,7 @@ typedef struct {
     Formula *when, *needs;
     Formula *explained[4];
     const NameSet *context;
-    const StateVariable *filter, *
-        requires;
+    const StateVariable *filter, *required;
     const char *lacks; /* the missing name that turns it off */
 } Check;
 
