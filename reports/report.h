@@ -8,15 +8,26 @@ typedef struct {
     bool list_unknown;
 } TextStyle;
 
-void report_text(const Results *results, const TextStyle *style, GString *out);
+typedef struct {
+    const Results *results;
+    const Model *model; /* for the rules' texts; it may lack the rule of a stored finding */
+    TextStyle style;
+} Report;
+
+void report_text(const Report *report, GString *out);
+void report_series_text(const Report *report, GString *out);
+void report_map_text(const Report *report, GString *out);
+void report_html(const Report *report, GString *out);
+void report_mail(const Report *report, GString *out);
 /* What was not analysed, and the summary. */
 void report_summary(const Results *results, const TextStyle *style, GString *out);
-void report_json(const Results *results, GString *out);
+void report_json(const Report *report, GString *out);
 
 void report_rule(const Rule *rule, GString *out);
 void report_explanations(const Results *results, Where line, const TextStyle *style, GString *out);
 
 /* text.c, for the other text reports. */
+void write_finding(const Finding *finding, const TextStyle *style, GString *out);
 void write_place(Where where, const TextStyle *style, GString *out);
 /* Control characters in a user's file names must not reach the terminal. */
 void write_plain(const char *text, GString *out);

@@ -54,7 +54,7 @@ static void write_notes(const GArray *notes, Severity severity, const char *inde
     }
 }
 
-static void write_finding(const Finding *finding, const TextStyle *style, GString *out)
+void write_finding(const Finding *finding, const TextStyle *style, GString *out)
 {
     write_line(finding->where, finding->severity,
                intern_printf("%s [%s]", finding->message, finding->rule), style, out);
@@ -101,8 +101,10 @@ static void write_unknown(const StoreResult *store, const TextStyle *style, GStr
     }
 }
 
-void report_text(const Results *results, const TextStyle *style, GString *out)
+void report_text(const Report *report, GString *out)
 {
+    const Results *results = report->results;
+    const TextStyle *style = &report->style;
     EACH (const Finding, finding, results->findings)
         write_finding(finding, style, out);
     if (!style->list_unknown)

@@ -8,7 +8,7 @@ KERNEL=linux-source-6.12
 BUILD_PACKAGES=(build-essential cmake pkg-config libclang-19-dev libpcre2-dev libbdd-dev
     libglib2.0-dev libjansson-dev libyaml-dev libxxhash-dev)
 # For unpacking a kernel, and for its `make prepare`.
-KBUILD_PACKAGES=(flex bison bc libelf-dev libssl-dev xz-utils)
+KBUILD_PACKAGES=(flex bison bc libelf-dev libssl-dev xz-utils git)
 
 say() {
     echo "set-up: $*" >&2

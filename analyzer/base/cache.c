@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
-#include <xxhash.h>
 
 static const int64_t SIZE_LIMIT = INT64_C(2) << 30;
 
@@ -12,24 +11,14 @@ struct Cache {
     char *directory, *results, *scratch;
     bool temporary, grew;
     unsigned scratch_files;
-    int64_t started;    /* on the file system's clock */
-    GHashTable *inputs; /* path -> Digest */
+    int64_t started; /* on the file system's clock */
+    Files *files;
 };
 
 typedef struct {
     char *path;
     int64_t used, size;
 } Stored;
-
-Digest digest_bytes(Digest seed, const void *bytes, size_t size)
-{
-    return XXH3_64bits_withSeed(bytes, size, seed);
-}
-
-Digest digest_text(Digest seed, const char *text)
-{
-    return digest_bytes(seed, text, strlen(text) + 1);
-}
 
 static int64_t change_time(const char *path)
 {
@@ -57,7 +46,7 @@ Cache *cache_open(const char *directory, GError **error)
                      .results = g_steal_pointer(&results),
                      .scratch = g_steal_pointer(&scratch),
                      .temporary = !directory,
-                     .inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                     .files = files_new()};
     cache->started = change_time(cache->scratch);
     return cache;
 }
@@ -95,7 +84,7 @@ void cache_close(Cache *cache)
     remove_tree(cache->temporary ? cache->directory : cache->scratch);
     if (cache->grew)
         prune(cache);
-    g_hash_table_unref(cache->inputs);
+    files_free(cache->files);
     g_free(cache->directory);
     g_free(cache->results);
     g_free(cache->scratch);
@@ -112,18 +101,9 @@ const char *cache_scratch(Cache *cache, const char *suffix)
     return intern_printf("%s/%u%s", cache->scratch, cache->scratch_files++, suffix);
 }
 
-Digest cache_file_digest(Cache *cache, const char *path)
+Files *cache_files(const Cache *cache)
 {
-    Digest *digest = g_hash_table_lookup(cache->inputs, path);
-    if (digest)
-        return *digest;
-    digest = g_new0(Digest, 1);
-    g_autofree char *bytes = NULL;
-    size_t size = 0;
-    if (is_file(path) && g_file_get_contents(path, &bytes, &size, NULL))
-        *digest = digest_bytes(0, bytes, size) | 1;
-    g_hash_table_insert(cache->inputs, g_strdup(path), digest);
-    return *digest;
+    return cache->files;
 }
 
 static const char *manifest_path(const Cache *cache, Digest key)
@@ -136,7 +116,7 @@ static const char *result_path(Cache *cache, Digest key, const char *manifest, s
 {
     Digest state = digest_bytes(key, manifest, size);
     for (const char *path = manifest; path < manifest + size; path += strlen(path) + 1) {
-        Digest content = cache_file_digest(cache, path);
+        Digest content = files_digest(cache->files, path);
         state = digest_bytes(state, &content, sizeof content);
     }
     return intern_printf("%s/%016" PRIx64 "-%016" PRIx64, cache->results, key, state);
@@ -158,8 +138,9 @@ const char *cache_keep(Cache *cache, Digest key, const GPtrArray *inputs, const 
 {
     g_autoptr(GString) manifest = g_string_new(NULL);
     EACH (const char, path, inputs) {
-        bool ours = g_str_has_prefix(path, cache->directory);
-        if (!ours && cache_file_digest(cache, path) && change_time(path) > cache->started)
+        bool ours =
+            g_str_has_prefix(path, cache->directory) || files_actual(cache->files, path) != path;
+        if (!ours && files_digest(cache->files, path) && change_time(path) > cache->started)
             return scratch;
         g_string_append_len(manifest, path, (gssize)strlen(path) + 1);
     }

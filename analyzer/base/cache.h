@@ -5,13 +5,9 @@
  */
 #pragma once
 
-#include "base/base.h"
+#include "base/files.h"
 
 typedef struct Cache Cache;
-typedef uint64_t Digest;
-
-Digest digest_bytes(Digest seed, const void *bytes, size_t size);
-Digest digest_text(Digest seed, const char *text);
 
 /* Without a directory the cache is a temporary folder, which cache_close() deletes. */
 Cache *cache_open(const char *directory, GError **error);
@@ -23,8 +19,7 @@ const char *cache_directory(const Cache *cache);
 /* An unused interned path in a folder that cache_close() deletes. */
 const char *cache_scratch(Cache *cache, const char *suffix);
 
-/* Read once per run. A missing file has the digest 0. */
-Digest cache_file_digest(Cache *cache, const char *path);
+Files *cache_files(const Cache *cache);
 
 /* The interned path of the result whose inputs are as they are now, or NULL. */
 const char *cache_find(Cache *cache, Digest key);

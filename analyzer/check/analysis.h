@@ -11,6 +11,7 @@
 typedef struct {
     Model *model;
     const Build *build;
+    Files *files;
     const CheckOptions *options;
     Loader *loader;
     Program *program;

@@ -103,6 +103,7 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
     Environment environment = describe_architecture(model, traits);
     Analysis analysis = {.model = model,
                          .build = build,
+                         .files = cache_files(cache),
                          .options = options,
                          .loader = loader,
                          .program = program_new(&environment, relative_path, build),

@@ -73,8 +73,8 @@ static bool blame_macro(const Analysis *analysis, const Trace *trace, Finding *f
     finding->where =
         (Where){build_relative(analysis->build, macro->source->path), macro->macro, macro->line, 1};
     finding->in_macro = true;
-    Note note = {finding->where,
-                 intern_printf("%s is defined here, and should be filtered", macro->macro)};
+    Note note = {.where = finding->where,
+                 .text = intern_printf("%s is defined here, and should be filtered", macro->macro)};
     g_array_prepend_val(finding->trace, note);
     return true;
 }

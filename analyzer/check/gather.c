@@ -36,12 +36,20 @@ Unit *take_in(Analysis *analysis, const Parsed *parsed)
     return unit;
 }
 
-static void record_gaps(const Analysis *analysis, const Entity *entity)
+static void record_coverage(const Analysis *analysis, const Entity *entity)
 {
     const Program *program = analysis->program;
-
+    IrString file = 0;
+    GByteArray *lines = NULL;
     for (uint32_t i = 0; i < entity->body->instr_count; i++) {
         const IrInstr *instr = &entity_code(entity)[i];
+        if (instr->position.file && instr->position.file != file) {
+            file = instr->position.file;
+            lines = compiled_file(analysis->results->compiled,
+                                  program_where(program, entity, instr->position).file);
+        }
+        if (instr->position.file)
+            compiled_add(lines, instr->position.line);
         if (instr->op == IR_UNKNOWN && instr->flags & IR_UNSUPPORTED)
             add_note(analysis->results->unsupported,
                      program_where(program, entity, instr->position),
@@ -64,6 +72,6 @@ bool gather(Analysis *analysis)
     unsigned known = analysis->defined->len;
     program_link(analysis->program, analysis->defined);
     for (unsigned i = known; i < analysis->defined->len; i++)
-        record_gaps(analysis, analysis->defined->pdata[i]);
+        record_coverage(analysis, analysis->defined->pdata[i]);
     return batch->len > 0;
 }

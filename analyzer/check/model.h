@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/pattern.h"
-#include "check/results.h"
 #include "check/schema.h"
 #include "flow/program.h"
+#include "results/results.h"
 
 typedef struct Formula Formula;
 

@@ -6,12 +6,15 @@
 
 typedef enum { STATUS_CLEAN, STATUS_FINDINGS, STATUS_BAD_INPUT, STATUS_INCOMPLETE } Status;
 
+enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML, FORMAT_MAIL };
+
 typedef struct {
     char *build_dir, *config, *database, *arch, *format, *output, *fail_on, *engines, *cache_dir,
         *tree;
     char **rule_dirs, **operands;
     int jobs;
     gboolean no_cache, list_unknown;
+    unsigned chosen_format, threshold;
 } Options;
 
 enum { TAKES_REPORT_OPTIONS = 1, TAKES_TREE_OPTION = 2 };
@@ -21,6 +24,9 @@ typedef struct {
     unsigned least, most; /* operands */
     unsigned takes;
     Status (*run)(const Options *options, GError **error);
+    const GOptionEntry *entries; /* its own options, or NULL */
+    /* If set, it replaces `run` and gets the words from the command's name on, unparsed. */
+    Status (*run_unparsed)(char **arguments, GError **error);
 } Subcommand;
 
 /* options.c */
@@ -33,13 +39,26 @@ typedef struct {
     Cache *cache;
     Build *build;
     CheckOptions check;
+    const Options *options;
+    unsigned engines;
+    GPtrArray
+        *only_files; /* if set, the other engines than flow look only at these paths in the tree */
 } Session;
 
 const char *find_worker(GError **error);
+const char *find_semantic_patches(GError **error);
 Model *load_model(const Options *options, GError **error);
 bool session_open(Session *session, const Options *options, const char *tree, GError **error);
 void session_close(Session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_close)
+
+/* engines.c */
+bool choose_engines(const char *list, unsigned *engines, GError **error);
+/* May be called again after build_stand_in(). */
+Results *session_check(Session *session, GError **error);
+
+/* settle.c: the last step of session_check(). */
+void settle_findings(const Session *session, Results *results);
 
 /* output.c */
 TextStyle style_for(const Options *options, int descriptor);
@@ -48,4 +67,8 @@ bool check_writable(const Options *options, GError **error);
 bool write_output(const Options *options, const GString *text, GError **error);
 void write_summary(const Options *options, const Results *results);
 
-extern const Subcommand CHECK_COMMAND, EXPLAIN_COMMAND, IR_COMMAND;
+/* Writes the report and the summary, and gives the exit status. */
+Status deliver(const Options *options, const Model *model, Results *results, GError **error);
+
+extern const Subcommand CHECK_COMMAND, SERIES_COMMAND, MAP_COMMAND, REPORT_COMMAND, KBUILD_COMMAND,
+    EXPLAIN_COMMAND, IR_COMMAND;

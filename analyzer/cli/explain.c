@@ -85,14 +85,14 @@ static Status run_explain(const Options *options, GError **error)
                         (unsigned)g_ascii_strtoull(subject + match.group_start, NULL, 10), error);
 }
 
-const Subcommand EXPLAIN_COMMAND = {"explain",
-                                    "[RULE | FILE:LINE]",
-                                    "Explain a rule, or what each flag of a store can be.",
-                                    "Without an argument, lists the rules.",
-                                    0,
-                                    1,
-                                    TAKES_TREE_OPTION,
-                                    run_explain};
+const Subcommand EXPLAIN_COMMAND = {.name = "explain",
+                                    .operands = "[RULE | FILE:LINE]",
+                                    .summary =
+                                        "Explain a rule, or what each flag of a store can be.",
+                                    .details = "Without an argument, lists the rules.",
+                                    .most = 1,
+                                    .takes = TAKES_TREE_OPTION,
+                                    .run = run_explain};
 
 static Status run_ir(const Options *options, GError **error)
 {
@@ -106,11 +106,12 @@ static Status run_ir(const Options *options, GError **error)
     return write_output(options, text, error) ? STATUS_CLEAN : STATUS_INCOMPLETE;
 }
 
-const Subcommand IR_COMMAND = {"ir",
-                               "FILE [FUNCTION]",
-                               "Print the intermediate code of a C file.",
-                               "This is for work on pteflow itself; the form may change.",
-                               1,
-                               2,
-                               TAKES_TREE_OPTION,
-                               run_ir};
+const Subcommand IR_COMMAND = {.name = "ir",
+                               .operands = "FILE [FUNCTION]",
+                               .summary = "Print the intermediate code of a C file.",
+                               .details =
+                                   "This is for work on pteflow itself; the form may change.",
+                               .least = 1,
+                               .most = 2,
+                               .takes = TAKES_TREE_OPTION,
+                               .run = run_ir};

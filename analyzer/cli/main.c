@@ -10,7 +10,9 @@
 /* Terms and flows are walked recursively, and can be as deep as a function is long. */
 static const size_t STACK_SIZE = (size_t)1 << 30;
 
-static const Subcommand *const COMMANDS[] = {&CHECK_COMMAND, &EXPLAIN_COMMAND, &IR_COMMAND};
+static const Subcommand *const COMMANDS[] = {&CHECK_COMMAND,   &SERIES_COMMAND, &MAP_COMMAND,
+                                             &EXPLAIN_COMMAND, &REPORT_COMMAND, &KBUILD_COMMAND,
+                                             &IR_COMMAND};
 
 static char *usage(void)
 {
@@ -40,6 +42,8 @@ static Status dispatch(char **arguments, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
         if (!g_str_equal(word, COMMANDS[i]->name))
             continue;
+        if (COMMANDS[i]->run_unparsed)
+            return COMMANDS[i]->run_unparsed(arguments, error);
         Options options = {0};
         Status status = options_parse(&options, COMMANDS[i], arguments, error)
                             ? COMMANDS[i]->run(&options, error)

@@ -30,8 +30,8 @@ static void add_entries(GOptionContext *context, Options *o, unsigned takes)
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &o->format, "text (default) or json", "FORMAT"},
         {"fail-on", 0, 0, G_OPTION_ARG_FILENAME, &o->fail_on,
          "Exit 1 from note, warning (default) or error on", "SEVERITY"},
-        {"engines", 0, 0, G_OPTION_ARG_FILENAME, &o->engines, "The engines to run: flow (default)",
-         "LIST"},
+        {"engines", 0, 0, G_OPTION_ARG_FILENAME, &o->engines,
+         "Some of flow,cocci,sparse (default: all)", "LIST"},
         {"list-unknown", 0, 0, G_OPTION_ARG_NONE, &o->list_unknown,
          "List the unknown stores with their reasons", NULL},
         {0}};
@@ -66,6 +66,8 @@ bool options_parse(Options *options, const Subcommand *command, char **arguments
         {0}};
     g_option_context_add_main_entries(context, operands, NULL);
     add_entries(context, options, command->takes);
+    if (command->entries)
+        g_option_context_add_main_entries(context, command->entries, NULL);
     g_auto(GStrv) words = separate_job_count(arguments);
     if (!g_option_context_parse_strv(context, &words, error))
         return false;
@@ -76,6 +78,13 @@ bool options_parse(Options *options, const Subcommand *command, char **arguments
         return fail(error, "give only one of --build, --config and --compile-commands");
     if (options->no_cache && options->cache_dir)
         return fail(error, "give only one of --cache-dir and --no-cache");
+    options->threshold = SEVERITY_WARNING;
+    if ((options->format &&
+         !choose_word(options->format, (const char *[]){"text", "json", "html", "mail", NULL},
+                      "--format", &options->chosen_format, error)) ||
+        (options->fail_on &&
+         !choose_word(options->fail_on, SEVERITY_NAMES, "--fail-on", &options->threshold, error)))
+        return false;
     return (options->jobs >= 1 && options->jobs <= MAX_JOBS) ||
            fail(error, "-j takes a number from 1 to %d", MAX_JOBS);
 }

@@ -51,3 +51,30 @@ void write_summary(const Options *options, const Results *results)
     report_summary(results, &style, summary);
     (void)fputs(summary->str, stderr);
 }
+
+Status deliver(const Options *options, const Model *model, Results *results, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    Report report = {results, model, style_for(options, STDOUT_FILENO)};
+    if (options->chosen_format == FORMAT_JSON)
+        report_json(&report, text);
+    else if (options->chosen_format == FORMAT_HTML)
+        report_html(&report, text);
+    else if (options->chosen_format == FORMAT_MAIL)
+        report_mail(&report, text);
+    else if (results->patches->len)
+        report_series_text(&report, text);
+    else if (results->map && !results->findings->len)
+        report_map_text(&report, text);
+    else
+        report_text(&report, text);
+    if (!write_output(options, text, error))
+        return STATUS_INCOMPLETE;
+    write_summary(options, results);
+    if (results->failures->len)
+        return STATUS_INCOMPLETE;
+    EACH (const Finding, finding, results->findings)
+        if (finding->severity >= options->threshold)
+            return STATUS_FINDINGS;
+    return STATUS_CLEAN;
+}

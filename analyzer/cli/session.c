@@ -25,6 +25,11 @@ const char *find_worker(GError **error)
     return find_own("pteflow-parse", INSTALLED_WORKER, error);
 }
 
+const char *find_semantic_patches(GError **error)
+{
+    return find_own("pteflow-cocci", INSTALLED_COCCI, error);
+}
+
 Model *load_model(const Options *options, GError **error)
 {
     const char *own = find_own("pteflow-rules", INSTALLED_RULES, error);
@@ -40,8 +45,9 @@ Model *load_model(const Options *options, GError **error)
 bool session_open(Session *session, const Options *options, const char *tree, GError **error)
 {
     session->check = (CheckOptions){.worker = find_worker(error), .jobs = (unsigned)options->jobs};
-    if (!session->check.worker || !check_writable(options, error) ||
-        !(session->model = load_model(options, error)))
+    session->options = options;
+    if (!session->check.worker || !choose_engines(options->engines, &session->engines, error) ||
+        !check_writable(options, error) || !(session->model = load_model(options, error)))
         return false;
     const char *folder = options->cache_dir ? options->cache_dir
                                             : intern_printf("%s/pteflow", g_get_user_cache_dir());

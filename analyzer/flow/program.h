@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/where.h"
 #include "flow/term.h"
-#include "flow/where.h"
 
 /* What the values of a kind of type are. */
 typedef enum {

@@ -28,6 +28,8 @@ const char *build_relative(const Build *build, const char *path)
         relative = below(real ? real : path, build->tree);
     if (!relative)
         relative = below(path, build->tree);
+    if (!relative && build->view)
+        relative = below(path, build->view);
     return g_intern_string(relative ? relative : path);
 }
 
@@ -137,7 +139,8 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
     const char *config = find_configuration(build, request, error);
     if (!config)
         return false;
-    Digest key = digest_text(digest_text(cache_file_digest(cache, config), config), build->tree);
+    Digest key =
+        digest_text(digest_text(files_digest(cache_files(cache), config), config), build->tree);
     key = digest_text(digest_text(key, request->arch->arch), build->directory ? "theirs" : "ours");
     EACH (const char, image, request->arch->extra_images)
         key = digest_text(key, image);
@@ -154,6 +157,7 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
     if (!make.source)
         return false;
     key = digest_text(key, make.source);
+    build->view = g_intern_string(make.source);
 
     int lock = open(home, O_RDONLY | O_CLOEXEC);
     flock(lock, LOCK_EX);
@@ -198,6 +202,23 @@ Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
         if (!compare_commands(&build->commands->pdata[i - 1], &build->commands->pdata[i]))
             g_ptr_array_remove_index(build->commands, i);
     return g_steal_pointer(&build);
+}
+
+void build_stand_in(const Build *build, Files *files, const char *file, const char *replacement)
+{
+    const char *path = intern_printf("%s/%s", build->tree, file);
+    files_stand_in(files, path, replacement);
+    const char *alias = intern_printf("%s/%s", build->view ? build->view : build->tree, file);
+    files_stand_in(files, alias, g_strcmp0(replacement, path) ? replacement : alias);
+}
+
+const char *build_absolute(const Build *build, const char *file)
+{
+    if (g_path_is_absolute(file))
+        return file;
+    const char *generated = intern_printf("%s/%s", build->directory, file),
+               *own = intern_printf("%s/%s", build->tree, file);
+    return !is_file(own) && is_file(generated) ? generated : own;
 }
 
 void build_free(Build *build)

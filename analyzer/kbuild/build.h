@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const char *tree;      /* without links */
+    const char *view;      /* NULL, or another name for the tree that the commands use */
     const char *directory; /* holds the generated headers */
     const char *origin;    /* where the configuration came from, for the report */
     GPtrArray *commands;   /* sorted by source */
@@ -37,3 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
 /* The interned path relative to the tree, or to the build folder for a generated file. */
 const char *build_relative(const Build *build, const char *path);
+const char *build_absolute(const Build *build, const char *file);
+
+/* files_stand_in() for a path that is relative to the tree. */
+void build_stand_in(const Build *build, Files *files, const char *file, const char *replacement);

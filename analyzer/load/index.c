@@ -3,16 +3,17 @@
 enum { FILTER_PROBES = 3, MAX_MACRO_DEPTH = 6 };
 
 struct Index {
+    Files *files;
     Pattern *vocabulary;
     GPtrArray *sources;
     GHashTable *by_path;  /* a path that does not exist maps to NULL */
     GHashTable *mentions; /* word -> GArray of Mention */
 };
 
-static char *source_text(const char *path)
+static char *source_text(const Index *index, const Source *source)
 {
-    char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+    char *text = files_read(index->files, source->path, NULL);
+    return text ? text : g_strdup("");
 }
 
 static size_t filter_bit(const Source *source, Digest hash, unsigned probe)
@@ -65,7 +66,7 @@ static Source *find_include(Index *index, const Scanner *scanner, const char *in
 
 static void scan_source(Index *index, Source *source, const Command *command)
 {
-    g_autofree char *text = source_text(source->path);
+    g_autofree char *text = source_text(index, source);
     size_t size = strlen(text);
     source->filter_bits = MAX(size / 2, 512);
     source->filter = g_malloc0(source->filter_bits / 8 + 1);
@@ -100,7 +101,8 @@ static Source *add_source(Index *index, const char *path, const Command *command
     if (g_hash_table_lookup_extended(index->by_path, path, NULL, &known))
         return known;
     char *key = g_strdup(path);
-    Source *source = is_file(path) ? g_new(Source, 1) : NULL;
+    const char *actual = files_actual(index->files, path);
+    Source *source = actual && is_file(actual) ? g_new(Source, 1) : NULL;
     g_hash_table_insert(index->by_path, key, source);
     if (source) {
         *source = (Source){.path = key,
@@ -127,10 +129,10 @@ static int compare_paths(const void *a, const void *b)
     return strcmp((*(Source *const *)a)->path, (*(Source *const *)b)->path);
 }
 
-Index *index_new(const Build *build, Pattern *vocabulary)
+Index *index_new(const Build *build, Files *files, Pattern *vocabulary)
 {
     Index *index = g_new(Index, 1);
-    *index = (Index){vocabulary, g_ptr_array_new_with_free_func(source_free),
+    *index = (Index){files, vocabulary, g_ptr_array_new_with_free_func(source_free),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     EACH (const Command, command, build->commands) {
@@ -165,9 +167,10 @@ static const char *intern_if_any(Span span)
     return span.start ? span_intern(span) : NULL;
 }
 
-static void find_mentions(const Source *source, const char *word, GArray *mentions)
+static void find_mentions(const Index *index, const Source *source, const char *word,
+                          GArray *mentions)
 {
-    g_autofree char *text = source_text(source->path);
+    g_autofree char *text = source_text(index, source);
     const char *counted = text;
     Mention last = {.line = 1};
     Scanner scanner = scanner_new(strstr(text, word) ? text : "");
@@ -196,14 +199,14 @@ const GArray *index_mentions(Index *index, const char *word)
     Digest hash = digest_bytes(0, word, strlen(word));
     EACH (const Source, source, index->sources)
         if (filter_holds(source, hash))
-            find_mentions(source, word, mentions);
+            find_mentions(index, source, word, mentions);
     g_hash_table_insert(index->mentions, (void *)word, mentions);
     return mentions;
 }
 
 void index_selected_functions(const Index *index, const Source *source, GPtrArray *names)
 {
-    g_autofree char *text = source_text(source->path);
+    g_autofree char *text = source_text(index, source);
     for (Scanner scanner = scanner_new(text); scan_word(&scanner);)
         if (scanner.function.start &&
             pattern_next(index->vocabulary, scanner.word.start, scanner.word.length, &(Match){0}))
@@ -220,7 +223,7 @@ static const Mention *find_macro(Index *index, const char *name, Pattern *wanted
         if (pattern_occurs(wanted, name))
             return definition;
         g_autofree char *text =
-            depth < MAX_MACRO_DEPTH ? source_text(definition->source->path) : NULL;
+            depth < MAX_MACRO_DEPTH ? source_text(index, definition->source) : NULL;
         for (Scanner scanner = scanner_new(text ? text : ""); scan_word(&scanner);) {
             const Mention *found = NULL;
             if (scanner.role == WORD_USE && span_is(scanner.macro, name) &&

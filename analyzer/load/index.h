@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct Index Index;
 
-Index *index_new(const Build *build, Pattern *vocabulary);
+Index *index_new(const Build *build, Files *files, Pattern *vocabulary);
 void index_free(Index *index);
 
 const GPtrArray *index_sources(const Index *index);

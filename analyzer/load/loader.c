@@ -20,7 +20,7 @@ Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary,
                    const ParserOptions *options)
 {
     Loader *loader = g_new(Loader, 1);
-    Index *index = index_new(build, vocabulary);
+    Index *index = index_new(build, cache_files(cache), vocabulary);
     *loader = (Loader){build,
                        index,
                        parser_new(build, index, cache, options),

@@ -27,6 +27,7 @@ struct Parser {
     Group *largest;
     GPtrArray *owned; /* Parsed */
     const char *prelude_text;
+    const char *redirections; /* tells clang of the stand-ins, if there are any */
 };
 
 typedef struct {
@@ -66,6 +67,26 @@ static Group *group_of(Parser *parser, const Command *command)
     return group;
 }
 
+static const char *write_redirections(Cache *cache)
+{
+    GHashTable *stand_ins = files_stand_ins(cache_files(cache));
+    if (!g_hash_table_size(stand_ins))
+        return NULL;
+    const char *deleted = cache_scratch(cache, ".h"), *path = cache_scratch(cache, ".json");
+    g_file_set_contents(deleted, "#error this file has been deleted\n", -1, NULL);
+    json_t *roots = json_array();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, stand_ins);
+    for (void *name, *content; g_hash_table_iter_next(&each, &name, &content);)
+        json_array_append_new(roots, json_pack("{s:s, s:s, s:s}", "type", "file", "name", name,
+                                               "external-contents", content ? content : deleted));
+    json_t *overlay =
+        json_pack("{s:i, s:b, s:o}", "version", 0, "use-external-names", 0, "roots", roots);
+    json_dump_file(overlay, path, 0);
+    json_decref(overlay);
+    return path;
+}
+
 Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserOptions *options)
 {
     Parser *parser = g_new(Parser, 1);
@@ -74,6 +95,7 @@ Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserO
                  .index = index,
                  .cache = cache,
                  .options = options,
+                 .redirections = write_redirections(cache),
                  .pool = pool_new(options->worker, options->jobs),
                  .groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, group_free),
                  .owned = g_ptr_array_new_with_free_func(parsed_free)};
@@ -162,7 +184,10 @@ static void write_request(Parser *parser, Task *task)
                   json_strings(options->kinds), "marked", json_strings(options->marked),
                   "flag_kinds", (int)options->flag_kinds);
     g_autofree char *identity = json_dumps(request, JSON_COMPACT);
-    task->key = digest_text(cache_file_digest(parser->cache, options->worker), identity);
+    task->key = digest_text(files_digest(cache_files(parser->cache), options->worker), identity);
+    if (parser->redirections)
+        json_array_append_new(json_object_get(request, "arguments"),
+                              json_sprintf("-ivfsoverlay%s", parser->redirections));
     task->output = cache_scratch(parser->cache, ".ir");
     json_object_set_new(request, "output", json_string(task->output));
     if (task->parsed->is_prelude) {

@@ -1,8 +1,9 @@
 /* What a check found. This is all that the reports see. Strings are interned. */
 #pragma once
 
-#include "base/base.h"
-#include "flow/where.h"
+#include "base/where.h"
+#include "results/compiled.h"
+#include "results/patches.h"
 
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 extern const char *const SEVERITY_NAMES[];
@@ -13,7 +14,11 @@ extern const char *const VERDICT_NAMES[];
 typedef struct {
     Where where;
     const char *text;
+    const char
+        *entry; /* in a trace, if known: the flags after this step, written like Finding.after */
 } Note;
+
+typedef enum { STANDING_NEW, STANDING_OLD, STANDING_FIXED, STANDING_SUPPRESSED } Standing;
 
 typedef struct {
     const char *rule, *engine;
@@ -24,8 +29,15 @@ typedef struct {
     const char *area, *before, *after; /* each may be NULL */
     const char *spelling;              /* what is written at the cause; part of the fingerprint */
     const char *fingerprint;
-    GArray *trace;  /* Note */
-    GArray *places; /* Where: every store that the cause reaches */
+    GArray *trace;     /* Note */
+    GArray *places;    /* Where: every store that the cause reaches */
+    GArray *macros;    /* Note: the definitions that the cause goes through; the text is the name */
+    const char *flag;  /* the letter of the flag that it is about, or NULL */
+    const char *diff;  /* a checked fix, or NULL */
+    Standing standing; /* against the baseline and the suppressions */
+    const char *suppression;   /* the reason that the source gives */
+    GPtrArray *configurations; /* after a merge, those in which it holds */
+    GHashTable *sources; /* file -> its whole text, for the files that it names; may be empty */
 } Finding;
 
 typedef struct {
@@ -57,6 +69,8 @@ typedef struct {
 
 typedef struct {
     const char *tree, *configuration, *arch;
+    const char *commit;  /* NULL outside git */
+    GPtrArray *engines;  /* the names of those that ran */
     GPtrArray *findings; /* Finding */
     GPtrArray *stores;   /* StoreResult */
     GHashTable *stores_by_place;
@@ -66,6 +80,9 @@ typedef struct {
     GArray *limits;      /* Note: what lies outside the analysis, such as a rule that is off */
     GArray *unsupported; /* Note: constructs whose value was taken as unknown */
     GPtrArray *explanations;
+    CompiledLines *compiled;
+    Map *map;           /* NULL unless asked for; of a series, the map before its first patch */
+    GPtrArray *patches; /* PatchResult; empty unless a series was checked */
 } Results;
 
 Results *results_new(void);

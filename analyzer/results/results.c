@@ -1,4 +1,4 @@
-#include "check/results.h"
+#include "results/results.h"
 
 #include "base/cache.h"
 
@@ -12,6 +12,9 @@ Finding *finding_new(void)
     Finding *finding = g_new0(Finding, 1);
     finding->trace = g_array_new(false, false, sizeof(Note));
     finding->places = g_array_new(false, false, sizeof(Where));
+    finding->macros = g_array_new(false, false, sizeof(Note));
+    finding->configurations = g_ptr_array_new();
+    finding->sources = g_hash_table_new(g_str_hash, g_str_equal);
     return finding;
 }
 
@@ -20,6 +23,9 @@ void finding_free(void *pointer)
     Finding *finding = pointer;
     g_array_unref(finding->trace);
     g_array_unref(finding->places);
+    g_array_unref(finding->macros);
+    g_ptr_array_unref(finding->configurations);
+    g_hash_table_unref(finding->sources);
     g_free(finding);
 }
 
@@ -67,6 +73,9 @@ Results *results_new(void)
                          .stores = g_ptr_array_new_with_free_func(store_free),
                          .stores_by_place = g_hash_table_new(hash_where, same_where),
                          .files = g_ptr_array_new(),
+                         .engines = g_ptr_array_new(),
+                         .compiled = compiled_new(),
+                         .patches = g_ptr_array_new_with_free_func(patch_result_free),
                          .explanations = g_ptr_array_new_with_free_func(explanation_free),
                          .failures = g_array_new(false, false, sizeof(Note)),
                          .limits = g_array_new(false, false, sizeof(Note)),
@@ -84,12 +93,16 @@ void results_free(Results *results)
     g_array_unref(results->failures);
     g_array_unref(results->limits);
     g_array_unref(results->unsupported);
+    g_ptr_array_unref(results->engines);
+    g_hash_table_unref(results->compiled);
+    g_clear_pointer(&results->map, map_free);
+    g_ptr_array_unref(results->patches);
     g_free(results);
 }
 
 void add_note(GArray *notes, Where where, const char *text)
 {
-    Note note = {where, g_intern_string(text)};
+    Note note = {.where = where, .text = g_intern_string(text)};
     g_array_append_val(notes, note);
 }
 

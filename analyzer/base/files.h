@@ -1,0 +1,27 @@
+/* The files as a check sees them: those on disk, some of them replaced by stand-ins. */
+#pragma once
+
+#include "base/base.h"
+
+typedef struct Files Files;
+typedef uint64_t Digest;
+
+Digest digest_bytes(Digest seed, const void *bytes, size_t size);
+Digest digest_text(Digest seed, const char *text);
+
+Files *files_new(void);
+void files_free(Files *files);
+
+/* From now on the absolute `path` has the content of `replacement`, which must not change. A NULL
+ * replacement deletes it; `path` itself takes the stand-in away. */
+void files_stand_in(Files *files, const char *path, const char *replacement);
+/* Interned path -> interned replacement or NULL. */
+GHashTable *files_stand_ins(const Files *files);
+/* Where the content of the path is, or NULL if a stand-in deletes it. */
+const char *files_actual(const Files *files, const char *path);
+
+/* The bytes and a NUL after them, or NULL if there is no such file. `size` may be NULL. */
+char *files_read(const Files *files, const char *path, size_t *size);
+
+/* Each file is looked at once in a run. A missing one has the digest 0. */
+Digest files_digest(Files *files, const char *path);

@@ -1,0 +1,37 @@
+/* What can be global, by address area and machine. Strings are interned. */
+#pragma once
+
+#include "base/base.h"
+
+#include <jansson.h>
+
+typedef enum { GLOBAL_NEVER, GLOBAL_MAY, GLOBAL_ALWAYS, GLOBAL_UNKNOWN } Globality;
+
+typedef struct {
+    const char *name, *description;
+} MapMachine;
+
+typedef struct {
+    Globality global;
+    GArray *stores; /* Note: the stores that decide it, each with what it does */
+} MapCell;
+
+typedef struct {
+    const char *name, *description;
+    bool user_visible; /* the user page tables map it, or a part of it, under isolation */
+    GArray *cells;     /* MapCell, one for each machine */
+} MapArea;
+
+typedef struct {
+    GArray *machines; /* MapMachine */
+    GArray *areas;    /* MapArea, from low addresses to high ones */
+} Map;
+
+Map *map_new(void);
+void map_free(Map *map);
+/* Appends an area with an empty cell for each machine. The pointer holds until the next call. */
+MapArea *map_add_area(Map *map, const char *name, const char *description, bool user_visible);
+
+/* The map's keys at the top level of the findings file. Without them *map stays NULL. */
+void map_to_json(const Map *map, json_t *root);
+bool map_from_json(const json_t *root, Map **map, GError **error);

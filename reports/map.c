@@ -1,0 +1,6 @@
+#include "reports/report.h"
+
+void report_map_text(G_GNUC_UNUSED const Report *report, G_GNUC_UNUSED GString *out)
+{
+    /* UNBUILT */
+}
