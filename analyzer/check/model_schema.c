@@ -87,4 +87,4 @@ const Schema RULE_SCHEMA = SCHEMA(
     "a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false),
     NEEDED(Rule, "severity", severity_name), NEEDED(Rule, "summary", summary),
     TEXT(Rule, "description", description), TEXT(Rule, "wrong", wrong), TEXT(Rule, "right", right),
-    NEEDED(Rule, "fix", fix), {"checks", VALUE_RECORDS, offsetof(Rule, checks), true, &CHECK});
+    NEEDED(Rule, "fix", fix), RECORDS(Rule, "checks", checks, CHECK));
