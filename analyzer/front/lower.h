@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/files.h"
 #include "ir/ir.h"
 
 #include <clang-c/Index.h>
@@ -78,6 +79,7 @@ typedef struct {
 
 typedef struct {
     const Vocabulary *vocabulary;
+    const Files *disk;
     IrBuilder *ir;
     Arena arena;
     GHashTable *shapes, *fields, *files, *symbols;
@@ -176,8 +178,8 @@ void find_asm_targets(Lowering *l, CXCursor body);
 /* unit.c */
 uint32_t symbol_of(Lowering *l, CXCursor declaration);
 /* With `everything`, also the header functions that nothing in the unit uses. */
-void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, bool everything,
-                IrBuilder *ir);
+void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, const Files *disk,
+                bool everything, IrBuilder *ir);
 
 /* libclang makes several cursors for one declaration or statement; this is the same in all. */
 static inline void *node_of(CXCursor cursor)

@@ -3,7 +3,7 @@
 
 typedef struct {
     IrString name;
-    const char *path;
+    const char *path; /* of its content */
     bool is_header;
     GMappedFile *mapped;
 } SourceFile;
@@ -24,8 +24,8 @@ static SourceFile *source_file(Lowering *l, CXFile handle)
     SourceFile *file = g_hash_table_lookup(l->files, handle);
     if (!file) {
         const char *path = take_string(clang_getFileName(handle));
-        file = ARENA_NEW(&l->arena, SourceFile, ir_add_string(l->ir, path), path,
-                         !g_str_has_suffix(path, ".c"), NULL);
+        file = ARENA_NEW(&l->arena, SourceFile, ir_add_string(l->ir, path),
+                         files_actual(l->disk, path), !g_str_has_suffix(path, ".c"), NULL);
         g_hash_table_insert(l->files, handle, file);
     }
     return file;
@@ -35,7 +35,7 @@ static SourceFile *source_file(Lowering *l, CXFile handle)
 static Text text_at(Lowering *l, CXFile handle, unsigned offset)
 {
     SourceFile *file = handle ? source_file(l, handle) : NULL;
-    if (file && !file->mapped)
+    if (file && !file->mapped && file->path)
         file->mapped = g_mapped_file_new(file->path, false, NULL);
     if (!file || !file->mapped || offset >= g_mapped_file_get_length(file->mapped))
         return (Text){0};

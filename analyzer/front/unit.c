@@ -160,8 +160,8 @@ static void record_input(CXFile file, G_GNUC_UNUSED CXSourceLocation *stack,
     g_array_append_val(ir->inputs, name);
 }
 
-void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, bool everything,
-                IrBuilder *ir)
+void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, const Files *disk,
+                bool everything, IrBuilder *ir)
 {
     CXTargetInfo target = clang_getTranslationUnitTargetInfo(unit);
     ir->pointer_width = (unsigned)clang_TargetInfo_getPointerWidth(target);
@@ -174,6 +174,7 @@ void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, bool every
                           definitions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) asm_targets = g_array_new(false, false, sizeof(CXCursor));
     Lowering l = {.vocabulary = vocabulary,
+                  .disk = disk,
                   .ir = ir,
                   .shapes = shapes,
                   .fields = fields,

@@ -37,7 +37,13 @@ static bool run_job(CXIndex index, const json_t *job, GError **error)
     Vocabulary vocabulary = {
         kinds, (unsigned)json_integer_value(json_object_get(job, "flag_kinds")), marked};
     IrBuilder *ir = ir_builder_new();
-    lower_unit(unit, &vocabulary, precompiled != NULL, ir);
+    Files *disk = files_new();
+    const char *path = NULL;
+    json_t *replacement = NULL;
+    json_object_foreach(json_object_get(job, "stand_ins"), path, replacement)
+        files_stand_in(disk, path, json_string_value(replacement));
+    lower_unit(unit, &vocabulary, disk, precompiled != NULL, ir);
+    files_free(disk);
     bool done = ir_write(ir, json_string_value(json_object_get(job, "output")), error);
     if (done && precompiled && clang_saveTranslationUnit(unit, precompiled, 0) != CXSaveError_None)
         done = fail(error, "cannot write the precompiled header %s", precompiled);

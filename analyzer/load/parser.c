@@ -28,6 +28,7 @@ struct Parser {
     GPtrArray *owned; /* Parsed */
     const char *prelude_text;
     const char *redirections; /* tells clang of the stand-ins, if there are any */
+    json_t *stand_ins;
 };
 
 typedef struct {
@@ -67,7 +68,7 @@ static Group *group_of(Parser *parser, const Command *command)
     return group;
 }
 
-static const char *write_redirections(Cache *cache)
+static const char *write_redirections(Cache *cache, json_t *listed)
 {
     GHashTable *stand_ins = files_stand_ins(cache_files(cache));
     if (!g_hash_table_size(stand_ins))
@@ -77,9 +78,11 @@ static const char *write_redirections(Cache *cache)
     json_t *roots = json_array();
     GHashTableIter each;
     g_hash_table_iter_init(&each, stand_ins);
-    for (void *name, *content; g_hash_table_iter_next(&each, &name, &content);)
+    for (void *name, *content; g_hash_table_iter_next(&each, &name, &content);) {
+        json_object_set_new(listed, name, json_string(content ? content : deleted));
         json_array_append_new(roots, json_pack("{s:s, s:s, s:s}", "type", "file", "name", name,
                                                "external-contents", content ? content : deleted));
+    }
     json_t *overlay =
         json_pack("{s:i, s:b, s:o}", "version", 0, "use-external-names", 0, "roots", roots);
     json_dump_file(overlay, path, 0);
@@ -95,10 +98,11 @@ Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserO
                  .index = index,
                  .cache = cache,
                  .options = options,
-                 .redirections = write_redirections(cache),
+                 .stand_ins = json_object(),
                  .pool = pool_new(options->worker, options->jobs),
                  .groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, group_free),
                  .owned = g_ptr_array_new_with_free_func(parsed_free)};
+    parser->redirections = write_redirections(cache, parser->stand_ins);
     EACH (const Command, command, build->commands) {
         Group *group = group_of(parser, command);
         if (++group->size > (parser->largest ? parser->largest->size : 0))
@@ -117,6 +121,7 @@ void parser_free(Parser *parser)
     pool_free(parser->pool);
     g_hash_table_unref(parser->groups);
     g_ptr_array_unref(parser->owned);
+    json_decref(parser->stand_ins);
     g_free(parser);
 }
 
@@ -188,6 +193,7 @@ static void write_request(Parser *parser, Task *task)
     if (parser->redirections)
         json_array_append_new(json_object_get(request, "arguments"),
                               json_sprintf("-ivfsoverlay%s", parser->redirections));
+    json_object_set(request, "stand_ins", parser->stand_ins);
     task->output = cache_scratch(parser->cache, ".ir");
     json_object_set_new(request, "output", json_string(task->output));
     if (task->parsed->is_prelude) {
