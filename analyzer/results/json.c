@@ -1,48 +1,77 @@
 #include "results/json.h"
 
-enum { FORMAT_VERSION = 1 };
+#include "results/layout.h"
 
-static json_t *text(const char *string)
+json_t *text_to_json(const char *text)
 {
-    g_autofree char *valid = string ? g_utf8_make_valid(string, -1) : NULL;
-    return valid ? json_string(valid) : json_null();
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string_nocheck(valid) : json_null();
 }
 
-/* The place's keys, then those of `more`. */
-static json_t *placed(Where where, json_t *more)
+json_t *texts_to_json(const GPtrArray *texts)
 {
-    json_t *object =
-        json_pack("{s:o, s:I, s:I, s:o}", "file", text(where.file), "line", (json_int_t)where.line,
-                  "column", (json_int_t)where.column, "function", text(where.function));
+    json_t *list = json_array();
+    EACH (const char, text, texts)
+        json_array_append_new(list, text_to_json(text));
+    return list;
+}
+
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new_nocheck(object, key, text_to_json(text));
+}
+
+static json_t *add_place(json_t *object, Where where)
+{
+    set_text(object, "file", where.file);
+    json_object_set_new_nocheck(object, "line", json_integer(where.line));
+    json_object_set_new_nocheck(object, "column", json_integer(where.column));
+    set_text(object, "function", where.function);
+    return object;
+}
+
+json_t *place_to_json(Where where, json_t *more)
+{
+    json_t *object = add_place(json_object(), where);
     if (more)
         json_object_update_new(object, more);
     return object;
 }
 
-static json_t *notes(const GArray *array)
+json_t *notes_to_json(const GArray *notes)
 {
     json_t *list = json_array();
-    for (unsigned i = 0; i < array->len; i++) {
-        const Note *note = &g_array_index(array, Note, i);
-        json_array_append_new(list,
-                              placed(note->where, json_pack("{s:o}", "text", text(note->text))));
+    for (unsigned i = 0; i < notes->len; i++) {
+        const Note *note = &g_array_index(notes, Note, i);
+        json_t *object = place_to_json(note->where, NULL);
+        set_text(object, "text", note->text);
+        if (note->entry)
+            set_text(object, "entry", note->entry);
+        json_array_append_new(list, object);
     }
     return list;
 }
 
-static json_t *finding_object(const Finding *finding)
+json_t *finding_to_json(const Finding *finding)
 {
-    json_t *places = json_array();
+    json_t *object = json_object(), *places = json_array();
+    set_text(object, "rule", finding->rule);
+    set_text(object, "severity", SEVERITY_NAMES[finding->severity]);
+    set_text(object, "engine", finding->engine);
+    add_place(object, finding->where);
+    set_text(object, "message", finding->message);
+    set_text(object, "when", finding->when);
+    set_text(object, "fingerprint", finding->fingerprint);
+    for (const FindingText *text = FINDING_TEXTS; text->key; text++)
+        set_text(object, text->key, G_STRUCT_MEMBER(const char *, finding, (long)text->offset));
     for (unsigned i = 0; i < finding->places->len; i++)
-        json_array_append_new(places, placed(g_array_index(finding->places, Where, i), NULL));
-    json_t *object = json_pack("{s:o, s:s, s:s}", "rule", text(finding->rule), "severity",
-                               SEVERITY_NAMES[finding->severity], "engine", finding->engine);
-    json_t *rest = json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:o, s:s, s:o, s:o}", "message", text(finding->message), "when",
-        text(finding->when), "area", text(finding->area), "before", text(finding->before), "after",
-        text(finding->after), "fix", text(finding->fix), "fingerprint", finding->fingerprint,
-        "trace", notes(finding->trace), "places", places);
-    json_object_update_new(object, placed(finding->where, rest));
+        json_array_append_new(places,
+                              place_to_json(g_array_index(finding->places, Where, i), NULL));
+    json_object_update_new(object,
+                           json_pack("{s:b, s:o, s:o, s:o, s:o}", "in_macro", finding->in_macro,
+                                     "configurations", texts_to_json(finding->configurations),
+                                     "trace", notes_to_json(finding->trace), "places", places,
+                                     "macros", notes_to_json(finding->macros)));
     return object;
 }
 
@@ -53,39 +82,44 @@ static json_t *store_object(const StoreResult *store)
         const RuleVerdict *rule = &g_array_index(store->rules, RuleVerdict, i);
         json_t *verdict = json_pack("{s:s}", "verdict", VERDICT_NAMES[rule->verdict]);
         if (rule->reason)
-            json_object_set_new(verdict, "reason", text(rule->reason));
+            json_object_set_new(verdict, "reason", text_to_json(rule->reason));
         if (rule->verdict != VERDICT_PROVED)
             json_object_set(rules, rule->rule, verdict);
         json_decref(verdict);
     }
-    return placed(store->where, json_pack("{s:s, s:o}", "verdict", VERDICT_NAMES[store->verdict],
-                                          "rules", rules));
+    return place_to_json(store->where, json_pack("{s:s, s:o}", "verdict",
+                                                 VERDICT_NAMES[store->verdict], "rules", rules));
 }
 
 static json_t *coverage_object(const Results *results)
 {
-    json_t *files = json_array(), *counts = json_object(), *stores = json_array();
-    EACH (const char, file, results->files)
-        json_array_append_new(files, text(file));
+    json_t *counts = json_object(), *stores = json_array();
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         json_object_set_new(counts, VERDICT_NAMES[verdict],
                             json_integer(results_count_stores(results, verdict)));
     EACH (const StoreResult, store, results->stores)
         json_array_append_new(stores, store_object(store));
-    return json_pack("{s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "complete", !results->failures->len,
-                     "files", files, "stores", counts, "verdicts", stores, "failures",
-                     notes(results->failures), "limits", notes(results->limits), "unsupported",
-                     notes(results->unsupported));
+    return json_pack("{s:b, s:o, s:I, s:o, s:o, s:o, s:o, s:o}", "complete",
+                     !results->failures->len, "files", texts_to_json(results->files),
+                     "files_in_build", (json_int_t)results->files_in_build, "stores", counts,
+                     "verdicts", stores, "failures", notes_to_json(results->failures), "limits",
+                     notes_to_json(results->limits), "unsupported",
+                     notes_to_json(results->unsupported));
 }
 
 json_t *results_to_json(const Results *results)
 {
-    json_t *findings = json_array();
+    json_t *root = json_pack("{s:i}", "version", FORMAT_VERSION);
+    set_text(root, "arch", results->arch);
+    set_text(root, "configuration", results->configuration);
+    set_text(root, "commit", results->commit);
+    json_object_set_new(root, "engines", texts_to_json(results->engines));
+    for (Standing standing = 0; standing < STANDING_COUNT; standing++)
+        json_object_set_new(root, STANDING_KEYS[standing], json_array());
     EACH (const Finding, finding, results->findings)
-        json_array_append_new(findings, finding_object(finding));
-    json_t *root =
-        json_pack("{s:i, s:o, s:o, s:o}", "version", FORMAT_VERSION, "arch", text(results->arch),
-                  "findings", findings, "coverage", coverage_object(results));
+        json_array_append_new(json_object_get(root, STANDING_KEYS[finding->standing]),
+                              finding_to_json(finding));
+    json_object_set_new(root, "coverage", coverage_object(results));
     if (results->map)
         map_to_json(results->map, root);
     if (results->patches->len)

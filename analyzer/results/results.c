@@ -144,7 +144,7 @@ void results_add_finding(Results *results, Finding *finding)
     g_ptr_array_add(results->findings, finding);
 }
 
-void results_add_verdict(Results *results, Where where, RuleVerdict verdict)
+StoreResult *results_store(Results *results, Where where)
 {
     StoreResult *store = g_hash_table_lookup(results->stores_by_place, &where);
     if (!store) {
@@ -154,6 +154,12 @@ void results_add_verdict(Results *results, Where where, RuleVerdict verdict)
         g_ptr_array_add(results->stores, store);
         g_hash_table_insert(results->stores_by_place, &store->where, store);
     }
+    return store;
+}
+
+void results_add_verdict(Results *results, Where where, RuleVerdict verdict)
+{
+    StoreResult *store = results_store(results, where);
     store->verdict = MAX(store->verdict, verdict.verdict);
     for (unsigned i = 0; i < store->rules->len; i++) {
         RuleVerdict *known = &g_array_index(store->rules, RuleVerdict, i);

@@ -18,7 +18,13 @@ typedef struct {
         *entry; /* in a trace, if known: the flags after this step, written like Finding.after */
 } Note;
 
-typedef enum { STANDING_NEW, STANDING_OLD, STANDING_FIXED, STANDING_SUPPRESSED } Standing;
+typedef enum {
+    STANDING_NEW,
+    STANDING_OLD,
+    STANDING_FIXED,
+    STANDING_SUPPRESSED,
+    STANDING_COUNT
+} Standing;
 
 typedef struct {
     const char *rule, *engine;
@@ -97,9 +103,16 @@ void finding_free(void *pointer);
 
 /* Takes the finding. One with the same rule and cause as an earlier one only adds its places. */
 void results_add_finding(Results *results, Finding *finding);
+/* The store at this place; a new one counts as proved. */
+StoreResult *results_store(Results *results, Where where);
 void results_add_verdict(Results *results, Where where, RuleVerdict verdict);
 bool results_has_verdict(const Results *results, Where where, const char *rule);
 void add_note(GArray *notes, Where where, const char *text);
+
+/* Returns the bytes of a file that a finding names, for the caller to free, or NULL. */
+typedef char *(*SourceReader)(const void *context, const char *file);
+/* Fills Finding.sources with interned texts: the files' bytes, which need not be UTF-8. */
+void results_read_sources(Results *results, SourceReader read, const void *context);
 
 /* Sorts everything and gives the findings their fingerprints. */
 void results_finish(Results *results);
