@@ -3,17 +3,31 @@
 
 #include "results/map.h"
 
+/* Where a patch comes from. All but the subject may be NULL. */
 typedef struct {
-    unsigned number;
-    const char *subject, *author; /* the author may be NULL */
-    const char *diff;             /* as git prints it */
-    GPtrArray *introduced;        /* the fingerprints of findings in Results.findings */
-    GPtrArray *fixed;             /* Finding, as it was before this patch */
-    GArray *remarks;              /* Note: what else a reviewer should know */
-    Map *map;                     /* after this patch, if it changes the map; else NULL */
+    const char *subject; /* without [PATCH ...] */
+    const char *author, *commit;
+    const char *mail_subject, *message_id, *references; /* of the mail that carried it */
+} PatchOrigin;
+
+typedef struct {
+    unsigned number; /* from 1, in the order of the list */
+    PatchOrigin origin;
+    const char *diff; /* as git prints it; results/diff.h reads it */
+    GPtrArray
+        *introduced;  /* fingerprints in Results.findings, whose lines are as after this patch */
+    GPtrArray *fixed; /* Finding, as it was before this patch */
+    GArray *remarks;  /* Note: what else a reviewer should know */
+    Map *map;         /* after this patch, if it changes the map; else NULL */
 } PatchResult;
 
-void patch_result_free(void *patch);
+/* Appends an empty one. */
+PatchResult *patches_add(GPtrArray *patches);
+void patch_result_free(void *pointer);
+
+/* The patch that brings in the finding, and the later one that mends it. Each may be NULL. */
+const PatchResult *patch_introducing(const GPtrArray *patches, const char *fingerprint);
+const PatchResult *patch_mending(const GPtrArray *patches, const char *fingerprint);
 
 /* The key "patches" at the top level of the findings file. */
 void patches_to_json(const GPtrArray *patches, json_t *root);
