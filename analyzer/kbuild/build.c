@@ -184,6 +184,18 @@ static bool compiles_tree(const Build *build)
     return false;
 }
 
+/* A compile database may reach the tree through a link. */
+static const char *other_name(const Build *build)
+{
+    EACH (const Command, command, build->commands) {
+        const char *relative = below(real_path(command->source), build->tree);
+        if (relative && g_str_has_suffix(command->source, relative))
+            return intern_printf("%.*s", (int)(strlen(command->source) - strlen(relative) - 1),
+                                 command->source);
+    }
+    return NULL;
+}
+
 Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
 {
     g_autoptr(Build) build = g_new0(Build, 1);
@@ -197,6 +209,8 @@ Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
         fail(error, "%s compiles no C file of %s", build->origin, request->tree);
         return NULL;
     }
+    if (!build->view)
+        build->view = other_name(build);
     g_ptr_array_sort(build->commands, compare_commands);
     for (unsigned i = build->commands->len - 1; i > 0; i--)
         if (!compare_commands(&build->commands->pdata[i - 1], &build->commands->pdata[i]))

@@ -42,3 +42,7 @@ const char *build_absolute(const Build *build, const char *file);
 
 /* files_stand_in() for a path that is relative to the tree. */
 void build_stand_in(const Build *build, Files *files, const char *file, const char *replacement);
+
+void command_free(void *pointer);
+/* Whether `make prepare` has run there since the configuration last changed. */
+bool is_prepared(const char *build_dir);

@@ -4,7 +4,6 @@
 
 /* command.c: adds the command if it compiles a C file. Returns that file if it does not exist. */
 const char *add_command(Build *build, const char *directory, char *const *arguments);
-void command_free(void *pointer);
 
 /* database.c */
 bool read_database(Build *build, const char *path, GError **error);
@@ -22,7 +21,7 @@ bool run_make(const Make *make, const char *const *arguments, GString *printed, 
 const char *clean_view(const char *tree, const char *arch, const char *folder, GError **error);
 
 /* prepare.c */
-bool is_prepared(const char *build_dir);
+
 /* `config` is a file or a make target. */
 bool prepare(const Make *make, const char *config, GError **error);
 /* Gives `make->output` what a dry run needs from a prepared folder. */
