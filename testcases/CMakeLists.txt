@@ -1,4 +1,5 @@
 # cmake --build build --target tests && ctest --test-dir build -LE kernel
+set(Python3_ROOT_DIR /usr CACHE PATH "The tests use modules that Debian packages")
 find_package(Python3 3.11 COMPONENTS Interpreter)
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT Python3_FOUND OR NOT CMOCKA_FOUND)
