@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 typedef enum { GLOBAL_NEVER, GLOBAL_MAY, GLOBAL_ALWAYS, GLOBAL_UNKNOWN } Globality;
+extern const char *const GLOBALITY_NAMES[];
 
 typedef struct {
     const char *name, *description;
@@ -28,10 +29,18 @@ typedef struct {
 } Map;
 
 Map *map_new(void);
+Map *map_copy(const Map *map);
 void map_free(Map *map);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Map, map_free)
+
 /* Appends an area with an empty cell for each machine. The pointer holds until the next call. */
 MapArea *map_add_area(Map *map, const char *name, const char *description, bool user_visible);
 
-/* The map's keys at the top level of the findings file. Without them *map stays NULL. */
+static inline MapCell *map_cell(const MapArea *area, unsigned machine)
+{
+    return &g_array_index(area->cells, MapCell, machine);
+}
+
+/* The map's keys in the findings file, or in one of its patches. Without them *map stays NULL. */
 void map_to_json(const Map *map, json_t *root);
 bool map_from_json(const json_t *root, Map **map, GError **error);
