@@ -12,7 +12,15 @@ typedef struct {
     const Results *results;
     const Model *model; /* for the rules' texts; it may lack the rule of a stored finding */
     TextStyle style;
+    Severity threshold; /* from which on a new finding fails the run */
 } Report;
+
+typedef struct {
+    const char *name;
+    void (*write)(const Report *report, GString *out);
+} Format;
+
+const Format *choose_format(const char *name, GError **error);
 
 void report_text(const Report *report, GString *out);
 void report_series_text(const Report *report, GString *out);
@@ -28,6 +36,10 @@ void report_explanations(const Results *results, Where line, const TextStyle *st
 
 /* text.c, for the other text reports. */
 void write_finding(const Finding *finding, const TextStyle *style, GString *out);
+void write_line(Where where, Severity severity, const char *text, const TextStyle *style,
+                GString *out);
+/* "1 file", "2 files" */
+const char *counted(unsigned count, const char *noun);
 void write_place(Where where, const TextStyle *style, GString *out);
 /* Control characters in a user's file names must not reach the terminal. */
 void write_plain(const char *text, GString *out);

@@ -33,8 +33,8 @@ void write_place(Where where, const TextStyle *style, GString *out)
     g_string_append_c(out, ' ');
 }
 
-static void write_line(Where where, Severity severity, const char *text, const TextStyle *style,
-                       GString *out)
+void write_line(Where where, Severity severity, const char *text, const TextStyle *style,
+                GString *out)
 {
     write_place(where, style, out);
     write_coloured(intern_printf("%s:", SEVERITY_NAMES[severity]), SEVERITY_COLOURS[severity],
@@ -106,7 +106,8 @@ void report_text(const Report *report, GString *out)
     const Results *results = report->results;
     const TextStyle *style = &report->style;
     EACH (const Finding, finding, results->findings)
-        write_finding(finding, style, out);
+        if (finding->standing == STANDING_NEW)
+            write_finding(finding, style, out);
     if (!style->list_unknown)
         return;
     EACH (const StoreResult, store, results->stores)
@@ -118,7 +119,7 @@ void report_text(const Report *report, GString *out)
     }
 }
 
-static const char *counted(unsigned count, const char *noun)
+const char *counted(unsigned count, const char *noun)
 {
     return intern_printf("%u %s%s", count, noun, count == 1 ? "" : "s");
 }

@@ -6,18 +6,18 @@
 
 typedef enum { STATUS_CLEAN, STATUS_FINDINGS, STATUS_BAD_INPUT, STATUS_INCOMPLETE } Status;
 
-enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML, FORMAT_MAIL };
-
 typedef struct {
     char *build_dir, *config, *database, *arch, *format, *output, *fail_on, *engines, *cache_dir,
-        *tree;
+        *tree, *baseline;
     char **rule_dirs, **operands;
     int jobs;
     gboolean no_cache, list_unknown;
-    unsigned chosen_format, threshold;
+    const Format *chosen_format;
+    Severity threshold;
+    Results *baseline_run; /* what the file of --baseline holds, or NULL */
 } Options;
 
-enum { TAKES_REPORT_OPTIONS = 1, TAKES_TREE_OPTION = 2 };
+enum { TAKES_REPORT_OPTIONS = 1, TAKES_TREE_OPTION = 2, ANALYSES_NOTHING = 4 };
 
 typedef struct {
     const char *name, *operands, *summary, *details;
@@ -65,6 +65,8 @@ const char *tree_commit(const char *tree);
 /* output.c */
 TextStyle style_for(const Options *options, int descriptor);
 bool check_writable(const Options *options, GError **error);
+/* Whether the report would go to this file, under whatever name. */
+bool writes_onto(const Options *options, const char *path);
 /* To the file of -o, whole or not at all, or else to standard output. */
 bool write_output(const Options *options, const GString *text, GError **error);
 void write_summary(const Options *options, const Results *results);

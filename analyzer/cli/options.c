@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include "results/json.h"
+
 enum { MAX_JOBS = 1024 };
 
 static void add_entries(GOptionContext *context, Options *o, unsigned takes)
@@ -7,37 +9,46 @@ static void add_entries(GOptionContext *context, Options *o, unsigned takes)
     const GOptionEntry tree[] = {{"tree", 0, 0, G_OPTION_ARG_FILENAME, &o->tree,
                                   "The kernel tree (default: the current folder)", "DIR"},
                                  {0}};
-    const GOptionEntry build[] = {
-        {"build", 0, 0, G_OPTION_ARG_FILENAME, &o->build_dir,
-         "Use this configured build folder (O=)", "DIR"},
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config, "Use this .config file or make target",
-         "NAME_OR_FILE"},
-        {"compile-commands", 0, 0, G_OPTION_ARG_FILENAME, &o->database,
-         "Use this compile_commands.json", "FILE"},
+    const GOptionEntry build[] = {{"build", 0, 0, G_OPTION_ARG_FILENAME, &o->build_dir,
+                                   "Use this configured build folder (O=)", "DIR"},
+                                  {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config,
+                                   "Use this .config file or make target", "NAME_OR_FILE"},
+                                  {"compile-commands", 0, 0, G_OPTION_ARG_FILENAME, &o->database,
+                                   "Use this compile_commands.json", "FILE"},
+                                  {"jobs", 'j', 0, G_OPTION_ARG_INT, &o->jobs,
+                                   "Parse with this many processes (default: all cores)", "N"},
+                                  {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &o->cache_dir,
+                                   "Keep the cache here (default: ~/.cache/pteflow)", "DIR"},
+                                  {"no-cache", 0, 0, G_OPTION_ARG_NONE, &o->no_cache,
+                                   "Use a temporary cache and delete it", NULL},
+                                  {0}};
+    const GOptionEntry common[] = {
         {"arch", 0, 0, G_OPTION_ARG_FILENAME, &o->arch, "The architecture's model (default: x86)",
          "ARCH"},
         {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o->rule_dirs,
          "Add the rules and model additions in this folder", "DIR"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o->output, "Write to this file", "FILE"},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &o->jobs,
-         "Parse with this many processes (default: all cores)", "N"},
-        {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &o->cache_dir,
-         "Keep the cache here (default: ~/.cache/pteflow)", "DIR"},
-        {"no-cache", 0, 0, G_OPTION_ARG_NONE, &o->no_cache, "Use a temporary cache and delete it",
-         NULL},
         {0}};
-    const GOptionEntry report[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &o->format, "text (default) or json", "FORMAT"},
-        {"fail-on", 0, 0, G_OPTION_ARG_FILENAME, &o->fail_on,
-         "Exit 1 from note, warning (default) or error on", "SEVERITY"},
-        {"engines", 0, 0, G_OPTION_ARG_FILENAME, &o->engines,
-         "Some of flow,cocci,sparse (default: all)", "LIST"},
-        {"list-unknown", 0, 0, G_OPTION_ARG_NONE, &o->list_unknown,
-         "List the unknown stores with their reasons", NULL},
-        {0}};
+    const GOptionEntry engines[] = {{"engines", 0, 0, G_OPTION_ARG_FILENAME, &o->engines,
+                                     "Some of flow,cocci,sparse (default: all)", "LIST"},
+                                    {0}};
+    const GOptionEntry report[] = {{"format", 0, 0, G_OPTION_ARG_FILENAME, &o->format,
+                                    "text (default), json, sarif, html, gitlab, junit or mail",
+                                    "FORMAT"},
+                                   {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &o->baseline,
+                                    "Count the findings in this JSON report as old", "FILE"},
+                                   {"fail-on", 0, 0, G_OPTION_ARG_FILENAME, &o->fail_on,
+                                    "Exit 1 from note, warning (default) or error on", "SEVERITY"},
+                                   {"list-unknown", 0, 0, G_OPTION_ARG_NONE, &o->list_unknown,
+                                    "List the unknown stores with their reasons", NULL},
+                                   {0}};
     if (takes & TAKES_TREE_OPTION)
         g_option_context_add_main_entries(context, tree, NULL);
-    g_option_context_add_main_entries(context, build, NULL);
+    if (!(takes & ANALYSES_NOTHING))
+        g_option_context_add_main_entries(context, build, NULL);
+    if (!(takes & ANALYSES_NOTHING) && takes & TAKES_REPORT_OPTIONS)
+        g_option_context_add_main_entries(context, engines, NULL);
+    g_option_context_add_main_entries(context, common, NULL);
     if (takes & TAKES_REPORT_OPTIONS)
         g_option_context_add_main_entries(context, report, NULL);
 }
@@ -52,6 +63,19 @@ static char **separate_job_count(char **arguments)
                                 joined ? *arguments + 2 : NULL, NULL);
     }
     return g_strv_builder_end(separated);
+}
+
+static bool load_baseline(Options *options, GError **error)
+{
+    /* Writing there would accept the new findings unseen, or put another format in its place. */
+    if (writes_onto(options, options->baseline))
+        return fail(error,
+                    "the report would replace the baseline %s: write it to another file, or "
+                    "leave out --baseline to make a new one",
+                    options->baseline);
+    options->baseline_run = results_load(options->baseline, error);
+    g_prefix_error(options->baseline_run ? NULL : error, "cannot use the baseline: ");
+    return options->baseline_run != NULL;
 }
 
 bool options_parse(Options *options, const Subcommand *command, char **arguments, GError **error)
@@ -79,22 +103,22 @@ bool options_parse(Options *options, const Subcommand *command, char **arguments
     if (options->no_cache && options->cache_dir)
         return fail(error, "give only one of --cache-dir and --no-cache");
     options->threshold = SEVERITY_WARNING;
-    if ((options->format &&
-         !choose_word(options->format, (const char *[]){"text", "json", "html", "mail", NULL},
-                      "--format", &options->chosen_format, error)) ||
-        (options->fail_on &&
-         !choose_word(options->fail_on, SEVERITY_NAMES, "--fail-on", &options->threshold, error)))
-        return false;
-    return (options->jobs >= 1 && options->jobs <= MAX_JOBS) ||
-           fail(error, "-j takes a number from 1 to %d", MAX_JOBS);
+    if (options->jobs < 1 || options->jobs > MAX_JOBS)
+        return fail(error, "-j takes a number from 1 to %d", MAX_JOBS);
+    options->chosen_format = choose_format(options->format ? options->format : "text", error);
+    return options->chosen_format &&
+           (!options->fail_on || choose_word(options->fail_on, SEVERITY_NAMES, "--fail-on",
+                                             &options->threshold, error)) &&
+           (!options->baseline || load_baseline(options, error));
 }
 
 void options_clear(Options *o)
 {
-    char *const texts[] = {o->build_dir, o->config,  o->database, o->arch,      o->format,
-                           o->output,    o->fail_on, o->engines,  o->cache_dir, o->tree};
+    char *const texts[] = {o->build_dir, o->config,  o->database,  o->arch, o->format,  o->output,
+                           o->fail_on,   o->engines, o->cache_dir, o->tree, o->baseline};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(o->rule_dirs);
     g_strfreev(o->operands);
+    g_clear_pointer(&o->baseline_run, results_free);
 }

@@ -1,9 +1,11 @@
 #include "cli/cli.h"
 
 #include "base/progress.h"
+#include "results/baseline.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 TextStyle style_for(const Options *options, int descriptor)
@@ -23,6 +25,14 @@ bool check_writable(const Options *options, GError **error)
     g_autofree char *folder = g_path_get_dirname(options->output);
     return !access(options->output, W_OK) || !access(folder, W_OK) ||
            fail(error, "cannot write %s: %s", options->output, g_strerror(errno));
+}
+
+bool writes_onto(const Options *options, const char *path)
+{
+    struct stat output, other;
+    return !(options->output ? stat(options->output, &output) : fstat(STDOUT_FILENO, &output)) &&
+           !stat(path, &other) && S_ISREG(other.st_mode) && output.st_dev == other.st_dev &&
+           output.st_ino == other.st_ino;
 }
 
 bool write_output(const Options *options, const GString *text, GError **error)
@@ -55,26 +65,18 @@ void write_summary(const Options *options, const Results *results)
 Status deliver(const Options *options, const Model *model, Results *results, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    Report report = {results, model, style_for(options, STDOUT_FILENO)};
-    if (options->chosen_format == FORMAT_JSON)
-        report_json(&report, text);
-    else if (options->chosen_format == FORMAT_HTML)
-        report_html(&report, text);
-    else if (options->chosen_format == FORMAT_MAIL)
-        report_mail(&report, text);
-    else if (results->patches->len)
-        report_series_text(&report, text);
-    else if (results->map && !results->findings->len)
-        report_map_text(&report, text);
-    else
-        report_text(&report, text);
+    /* A series lists only what it brings in, so it lacks the rest of the baseline anyway. */
+    if (options->baseline_run && !results->patches->len)
+        baseline_add_missing(options->baseline_run, results);
+    Report report = {results, model, style_for(options, STDOUT_FILENO), options->threshold};
+    options->chosen_format->write(&report, text);
     if (!write_output(options, text, error))
         return STATUS_INCOMPLETE;
     write_summary(options, results);
     if (results->failures->len)
         return STATUS_INCOMPLETE;
     EACH (const Finding, finding, results->findings)
-        if (finding->severity >= options->threshold)
+        if (finding->standing == STANDING_NEW && finding->severity >= options->threshold)
             return STATUS_FINDINGS;
     return STATUS_CLEAN;
 }

@@ -1,6 +1,10 @@
 /* What the findings of all engines still need from the source. */
 #include "cli/cli.h"
 
+#include "results/baseline.h"
+#include "results/identity.h"
+#include "results/suppress.h"
+
 const char *tree_commit(const char *tree)
 {
     /* Naming the folder keeps git from taking a repository that merely lies around the tree. */
@@ -25,6 +29,14 @@ static char *read_source(const void *pointer, const char *file)
 void settle_findings(const Session *session, Results *results)
 {
     results->commit = tree_commit(session->build->tree);
-    results_read_sources(results, read_source, session);
+    g_autoptr(GPtrArray) rules = g_ptr_array_new();
+    EACH (const Rule, rule, session->model->rules)
+        g_ptr_array_add(rules, (void *)g_intern_string(rule->id));
     results_finish(results);
+    results_suppress(results, rules, read_source, session);
+    results_finish(results);
+    results_read_sources(results, read_source, session);
+    give_anchors(results->findings);
+    if (session->options->baseline_run)
+        baseline_mark_old(session->options->baseline_run, results);
 }

@@ -112,6 +112,7 @@ json_t *results_to_json(const Results *results)
     json_t *root = json_pack("{s:i}", "version", FORMAT_VERSION);
     set_text(root, "arch", results->arch);
     set_text(root, "configuration", results->configuration);
+    json_object_set_new(root, "configurations", texts_to_json(results->configurations));
     set_text(root, "commit", results->commit);
     json_object_set_new(root, "engines", texts_to_json(results->engines));
     for (Standing standing = 0; standing < STANDING_COUNT; standing++)

@@ -9,6 +9,8 @@ json_t *results_to_json(const Results *results);
 /* Gives back all but the tree, the explanations, the compiled lines, the findings' sources and the
  * proved rules of a store. */
 Results *results_from_json(const json_t *root, GError **error);
+/* Reads such a file. An error names it. */
+Results *results_load(const char *path, GError **error);
 
 /* The parts. Strings that are read are interned, and an error names the key at fault. */
 

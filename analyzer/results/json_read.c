@@ -183,6 +183,7 @@ Results *results_from_json(const json_t *root, GError **error)
     g_autoptr(Results) results = results_new();
     bool read = check_version(root, error) && text_from_json(root, "arch", &results->arch, error) &&
                 text_from_json(root, "configuration", &results->configuration, error) &&
+                texts_from_json(root, "configurations", results->configurations, error) &&
                 text_from_json(root, "commit", &results->commit, error) &&
                 texts_from_json(root, "engines", results->engines, error) &&
                 read_standings(root, results->findings, error) &&
@@ -190,4 +191,22 @@ Results *results_from_json(const json_t *root, GError **error)
                 map_from_json(root, &results->map, error) &&
                 patches_from_json(root, results->patches, error);
     return read ? g_steal_pointer(&results) : NULL;
+}
+
+Results *results_load(const char *path, GError **error)
+{
+    g_autofree char *text = read_text(path, error);
+    if (!text)
+        return NULL;
+    json_error_t problem;
+    g_autoptr(json_t) root = json_loads(text, 0, &problem);
+    Results *results = root ? results_from_json(root, error) : NULL;
+    if (!*text)
+        fail(error, "%s is empty", path);
+    else if (!root)
+        fail(error, "%s:%d: this is not JSON, or it is cut short: %s", path, problem.line,
+             problem.text);
+    else if (!results)
+        g_prefix_error(error, "%s: ", path);
+    return results;
 }

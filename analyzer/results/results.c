@@ -1,8 +1,6 @@
 #include "results/results.h"
 
-#include "base/cache.h"
-
-#include <inttypes.h>
+#include "results/identity.h"
 
 const char *const SEVERITY_NAMES[] = {"note", "warning", "error", NULL};
 const char *const VERDICT_NAMES[] = {"proved", "unknown", "violated", NULL};
@@ -16,6 +14,17 @@ Finding *finding_new(void)
     finding->configurations = g_ptr_array_new();
     finding->sources = g_hash_table_new(g_str_hash, g_str_equal);
     return finding;
+}
+
+Finding *finding_copy(const Finding *finding)
+{
+    Finding *copy = g_memdup2(finding, sizeof *finding);
+    copy->trace = g_array_copy(finding->trace);
+    copy->places = g_array_copy(finding->places);
+    copy->macros = g_array_copy(finding->macros);
+    copy->configurations = g_ptr_array_copy(finding->configurations, NULL, NULL);
+    copy->sources = g_hash_table_ref(finding->sources);
+    return copy;
 }
 
 void finding_free(void *pointer)
@@ -74,6 +83,7 @@ Results *results_new(void)
                          .stores_by_place = g_hash_table_new(hash_where, same_where),
                          .files = g_ptr_array_new(),
                          .engines = g_ptr_array_new(),
+                         .configurations = g_ptr_array_new(),
                          .compiled = compiled_new(),
                          .patches = g_ptr_array_new_with_free_func(patch_result_free),
                          .explanations = g_ptr_array_new_with_free_func(explanation_free),
@@ -94,6 +104,7 @@ void results_free(Results *results)
     g_array_unref(results->limits);
     g_array_unref(results->unsupported);
     g_ptr_array_unref(results->engines);
+    g_ptr_array_unref(results->configurations);
     g_hash_table_unref(results->compiled);
     g_clear_pointer(&results->map, map_free);
     g_ptr_array_unref(results->patches);
@@ -115,32 +126,17 @@ static int compare_causes(const Finding *a, const Finding *b)
 }
 
 /* The shortest trace is shown; among equals, one that does not depend on the order of the work. */
-static bool reads_better(const Finding *a, const Finding *b)
+static int compare_traces(const Finding *a, const Finding *b)
 {
     int order = (int)a->trace->len - (int)b->trace->len;
     for (unsigned i = 0; !order && i < a->trace->len; i++)
         order = where_compare(&g_array_index(a->trace, Note, i).where,
                               &g_array_index(b->trace, Note, i).where);
-    return order < 0;
+    return order;
 }
 
 void results_add_finding(Results *results, Finding *finding)
 {
-    for (unsigned i = 0; i < results->findings->len; i++) {
-        Finding *known = results->findings->pdata[i];
-        bool one_family = known->in_macro && finding->in_macro &&
-                          known->message == finding->message &&
-                          known->where.file == finding->where.file;
-        int order = compare_causes(finding, known);
-        if (order && !one_family)
-            continue;
-        bool replace = order ? order < 0 : reads_better(finding, known);
-        Finding *kept = replace ? finding : known, *dropped = replace ? known : finding;
-        g_array_append_vals(kept->places, dropped->places->data, dropped->places->len);
-        results->findings->pdata[i] = kept;
-        finding_free(dropped);
-        return;
-    }
     g_ptr_array_add(results->findings, finding);
 }
 
@@ -184,7 +180,9 @@ bool results_has_verdict(const Results *results, Where where, const char *rule)
 
 static int compare_findings(const void *a, const void *b)
 {
-    return compare_causes(*(Finding *const *)a, *(Finding *const *)b);
+    const Finding *first = *(Finding *const *)a, *second = *(Finding *const *)b;
+    int order = compare_causes(first, second);
+    return order ? order : compare_traces(first, second);
 }
 
 static int compare_stores(const void *a, const void *b)
@@ -212,28 +210,44 @@ static void sort_unique(GArray *array, GCompareFunc compare)
 {
     size_t size = g_array_get_element_size(array);
     g_array_sort(array, compare);
-    for (unsigned i = array->len; i-- > 1;)
-        if (compare(array->data + (i - 1) * size, array->data + i * size) == 0)
-            g_array_remove_index(array, i);
+    unsigned kept = 0;
+    for (unsigned i = 0; i < array->len; i++)
+        if (!kept || compare(array->data + (kept - 1) * size, array->data + i * size) != 0)
+            memmove(array->data + kept++ * size, array->data + i * size, size);
+    g_array_set_size(array, kept);
 }
 
-/* No file, line or message goes in. Findings that are otherwise alike are numbered in order. */
-static void give_fingerprints(Results *results)
+static void *cause_key(const Finding *finding)
 {
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    EACH (Finding, finding, results->findings) {
-        Digest digest = digest_text(digest_text(0, finding->rule), finding->where.function);
-        digest = digest_text(digest, finding->spelling ? finding->spelling : "");
-        do {
-            digest = digest_bytes(digest, "+", 1);
-            finding->fingerprint = intern_printf("%016" PRIx64, digest);
-        } while (!g_hash_table_add(taken, (void *)finding->fingerprint));
+    Where where = finding->in_macro ? (Where){.file = finding->where.file} : finding->where;
+    return GSIZE_TO_POINTER(
+        digest_place(digest_text(digest_text(0, finding->rule), finding->message), where));
+}
+
+/* The first of each cause takes the places of the others. One with a fingerprint is settled, and
+ * stays apart: a series can bring in two at one place. */
+static void join_causes(GPtrArray *findings)
+{
+    g_autoptr(GHashTable) causes = g_hash_table_new(NULL, NULL);
+    size_t count = 0;
+    g_autofree Finding **all = (Finding **)g_ptr_array_steal(findings, &count);
+    for (size_t i = 0; i < count; i++) {
+        void *key = cause_key(all[i]);
+        Finding *first = g_hash_table_lookup(causes, key);
+        if (first && !all[i]->fingerprint) {
+            g_array_append_vals(first->places, all[i]->places->data, all[i]->places->len);
+            finding_free(all[i]);
+        } else {
+            g_hash_table_insert(causes, key, all[i]);
+            g_ptr_array_add(findings, all[i]);
+        }
     }
 }
 
 void results_finish(Results *results)
 {
     g_ptr_array_sort(results->findings, compare_findings);
+    join_causes(results->findings);
     g_ptr_array_sort(results->stores, compare_stores);
     g_ptr_array_sort(results->files, compare_strings);
     EACH (Finding, finding, results->findings)
@@ -243,7 +257,7 @@ void results_finish(Results *results)
     sort_unique(results->failures, compare_notes);
     sort_unique(results->limits, compare_notes);
     sort_unique(results->unsupported, compare_notes);
-    give_fingerprints(results);
+    give_fingerprints(results->findings, NULL);
 }
 
 unsigned results_count_stores(const Results *results, Verdict verdict)
@@ -258,6 +272,19 @@ unsigned results_count_findings(const Results *results, Severity severity)
 {
     unsigned count = 0;
     EACH (const Finding, finding, results->findings)
-        count += finding->severity == severity;
+        count += finding->severity == severity && finding->standing == STANDING_NEW;
     return count;
+}
+
+unsigned results_count_standing(const Results *results, Standing standing)
+{
+    unsigned count = 0;
+    EACH (const Finding, finding, results->findings)
+        count += finding->standing == standing;
+    return count;
+}
+
+bool results_ran(const Results *results, const char *engine)
+{
+    return g_ptr_array_find_with_equal_func(results->engines, engine, g_str_equal, NULL);
 }

@@ -35,8 +35,9 @@ typedef struct {
     const char *area, *before, *after; /* each may be NULL */
     const char *spelling;              /* what is written at the cause; part of the fingerprint */
     const char *fingerprint;
-    GArray *trace;     /* Note */
-    GArray *places;    /* Where: every store that the cause reaches */
+    const char *anchor; /* digests of its line and the two beside it, or NULL without the source */
+    GArray *trace;      /* Note */
+    GArray *places;     /* Where: every store that the cause reaches */
     GArray *macros;    /* Note: the definitions that the cause goes through; the text is the name */
     const char *flag;  /* the letter of the flag that it is about, or NULL */
     const char *diff;  /* a checked fix, or NULL */
@@ -75,10 +76,11 @@ typedef struct {
 
 typedef struct {
     const char *tree, *configuration, *arch;
-    const char *commit;  /* NULL outside git */
-    GPtrArray *engines;  /* the names of those that ran */
-    GPtrArray *findings; /* Finding */
-    GPtrArray *stores;   /* StoreResult */
+    const char *commit;        /* NULL outside git */
+    GPtrArray *engines;        /* the names of those that ran */
+    GPtrArray *configurations; /* after a merge, the names of all runs */
+    GPtrArray *findings;       /* Finding */
+    GPtrArray *stores;         /* StoreResult */
     GHashTable *stores_by_place;
     GPtrArray *files; /* the paths of those that were parsed */
     unsigned files_in_build;
@@ -99,9 +101,10 @@ Explanation *explanation_new(void);
 void explanation_free(void *explanation);
 
 Finding *finding_new(void);
+Finding *finding_copy(const Finding *finding);
 void finding_free(void *pointer);
 
-/* Takes the finding. One with the same rule and cause as an earlier one only adds its places. */
+/* Takes the finding. results_finish() makes one of all with the same rule and cause. */
 void results_add_finding(Results *results, Finding *finding);
 /* The store at this place; a new one counts as proved. */
 StoreResult *results_store(Results *results, Where where);
@@ -114,8 +117,11 @@ typedef char *(*SourceReader)(const void *context, const char *file);
 /* Fills Finding.sources with interned texts: the files' bytes, which need not be UTF-8. */
 void results_read_sources(Results *results, SourceReader read, const void *context);
 
-/* Sorts everything and gives the findings their fingerprints. */
+/* Sorts everything, and gives fingerprints to the findings that have none. May be repeated. */
 void results_finish(Results *results);
 
 unsigned results_count_stores(const Results *results, Verdict verdict);
+/* Only the new ones. */
 unsigned results_count_findings(const Results *results, Severity severity);
+unsigned results_count_standing(const Results *results, Standing standing);
+bool results_ran(const Results *results, const char *engine);

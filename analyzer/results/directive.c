@@ -1,0 +1,151 @@
+#include "results/directive.h"
+
+#include "base/pattern.h"
+#include "results/comments.h"
+
+static const char MARK[] = "pteflow-ignore";
+static const char SPACES[] = " \t\r\n\f\v";
+
+bool mentions_directive(const char *text)
+{
+    return strcasestr(text, MARK) != NULL;
+}
+
+typedef struct {
+    const char *source;
+    char *code;     /* the source without its comments */
+    GArray *starts; /* size_t: the offset of each line */
+    GArray *arms;   /* LineRange, for each line */
+} Listing;
+
+static void index_lines(const Listing *listing)
+{
+    for (size_t offset = 0; !offset || listing->code[offset - 1]; offset++)
+        if (!offset || listing->code[offset - 1] == '\n')
+            g_array_append_val(listing->starts, offset);
+}
+
+/* Counts from 1. */
+static unsigned line_at(const Listing *listing, size_t offset)
+{
+    unsigned low = 0, high = listing->starts->len;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        if (g_array_index(listing->starts, size_t, middle) <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t line_start(const Listing *listing, unsigned line)
+{
+    return g_array_index(listing->starts, size_t, line - 1);
+}
+
+static void index_arms(const Listing *listing)
+{
+    g_autoptr(Pattern) conditional = pattern_printf("^[ \\t]*#[ \\t]*(if|el|endif)");
+    size_t size = strlen(listing->code);
+    int depth = 0;
+    for (Match match = {0}; listing->arms->len < listing->starts->len;) {
+        bool found = pattern_next(conditional, listing->code, size, &match);
+        LineRange arm = {depth > 0 ? listing->arms->len + 1 : 0,
+                         found ? line_at(listing, match.start) : listing->starts->len};
+        while (listing->arms->len < arm.last)
+            g_array_append_val(listing->arms, arm);
+        const char *word = listing->code + match.group_start;
+        depth += g_str_has_prefix(word, "if") - g_str_has_prefix(word, "endif");
+    }
+}
+
+static const char *end_of_preprocessor_line(const char *at)
+{
+    const char *end = strchrnul(at, '\n');
+    while (*end && end[end[-1] == '\r' ? -2 : -1] == '\\')
+        end = strchrnul(end + 1, '\n');
+    return end;
+}
+
+/* A member of an initializer counts as a statement, and so does the head of a block. */
+static const char *end_of_statement(const char *at)
+{
+    if (*at == '#')
+        return end_of_preprocessor_line(at);
+    for (int depth = 0; *at && (depth > 0 || !strchr(";,{}", *at)); at++)
+        depth += (*at == '(') - (*at == ')');
+    return at;
+}
+
+static LineRange covered_lines(const Listing *listing, size_t comment)
+{
+    unsigned line = line_at(listing, comment);
+    const char *own = listing->code + line_start(listing, line);
+    const char *next = own + strspn(own, SPACES);
+    if (next < listing->code + comment)
+        return (LineRange){line, line};
+    return (LineRange){line_at(listing, (size_t)(next - listing->code)),
+                       line_at(listing, (size_t)(end_of_statement(next) - listing->code))};
+}
+
+/* The words of a comment on one line, without the stars that frame it. */
+static char *unframe(const char *start, const char *end)
+{
+    g_autofree char *text = g_utf8_make_valid(start, end - start);
+    g_autoptr(GRegex) frame = g_regex_new("\\s*\\*+/$|\\s*\\n\\s*\\*?\\s*|\\s+", 0, 0, NULL);
+    return g_strstrip(g_regex_replace_literal(frame, text, -1, 0, " ", 0, NULL));
+}
+
+/* Reads "RULE, RULE: reason". */
+static void read_words(const char *words, Directive *directive)
+{
+    const char *colon = strchrnul(words, ':');
+    g_autofree char *list = g_ascii_strdown(words, colon - words);
+    g_auto(GStrv) rules = g_strsplit(list, ",", -1);
+    for (char **rule = rules; *colon && *rule; rule++)
+        add_unique(directive->rules, g_intern_string(g_strstrip(*rule)));
+    directive->reason = g_intern_string(colon + strspn(colon, ": "));
+}
+
+/* Each mark opens a directive, which runs to the next one or to the end of the comment. */
+static void read_comment(const Listing *listing, const char *start, const char *end, GArray *found)
+{
+    g_autofree char *comment = g_strndup(start, (size_t)(end - start));
+    size_t offset = (size_t)(start - listing->source);
+    for (const char *mark = strcasestr(comment, MARK), *next = NULL; mark; mark = next) {
+        next = strcasestr(mark + 1, MARK);
+        size_t at = offset + (size_t)(mark - comment);
+        unsigned line = line_at(listing, at);
+        Directive directive = {.line = line,
+                               .column = (unsigned)(at - line_start(listing, line)) + 1,
+                               .rules = g_ptr_array_new(),
+                               .covered = covered_lines(listing, offset),
+                               .arm = g_array_index(listing->arms, LineRange, line - 1)};
+        g_autofree char *words = unframe(mark + strlen(MARK), next ? next : strchr(mark, 0));
+        read_words(words, &directive);
+        g_array_append_val(found, directive);
+    }
+}
+
+static void directive_clear(void *directive)
+{
+    g_ptr_array_unref(((Directive *)directive)->rules);
+}
+
+GArray *find_directives(const char *source)
+{
+    GArray *found = g_array_new(false, false, sizeof(Directive));
+    g_array_set_clear_func(found, directive_clear);
+    if (!mentions_directive(source))
+        return found;
+    g_autofree char *code = without_comments(source);
+    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t)),
+                      arms = g_array_new(false, false, sizeof(LineRange));
+    Listing listing = {source, code, starts, arms};
+    index_lines(&listing);
+    index_arms(&listing);
+    for (const char *end = source, *start = NULL; (start = next_comment(end, &end));)
+        read_comment(&listing, start, end, found);
+    return found;
+}
