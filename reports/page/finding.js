@@ -1,0 +1,138 @@
+// One finding: first what is wrong and what to do, then the evidence.
+import { diffLine, highlight, linesOf, snippet, textOf } from "./code.js";
+import { facts, h, link, list, prose, section, sentence } from "./dom.js";
+import { entryFigure } from "./entry.js";
+import { idOf, labels, placeLabel, results, ruleOf } from "./results.js";
+import { href } from "./route.js";
+import { excerpt, sameLine, traceSection } from "./trace.js";
+
+/** "a, b; or c" as chips. @param {string} when */
+function conditions(when) {
+  return when
+    .split("; or ")
+    .map((terms, i) => [
+      i > 0 && " or ",
+      terms.split(", ").map((term) => [h("span.chip", term), " "]),
+    ]);
+}
+
+/** @param {number} number */
+function patchLink(number) {
+  const patch = results.patches.find((each) => each.number === number);
+  return patch && link("", href("series", { patch: number }), `Patch ${number}: ${patch.subject}`);
+}
+
+/** @param {string | null} area */
+function areaLink(area) {
+  const isMapped = results.map?.areas.some(({ name }) => name === area);
+  return isMapped ? link("", href("map", { area }), area) : area;
+}
+
+/** @param {Finding} finding */
+function summary(finding) {
+  const line = linesOf(finding, finding)?.[finding.line - 1];
+  const indent = line ? textOf(line).search(/\S|$/) : 0;
+  const unindented = line?.map((token, i) =>
+    i ? token : { ...token, text: token.text.slice(indent) },
+  );
+  return h(
+    ".card.summary",
+    h("header", placeLabel(finding)),
+    unindented && h(".line.culprit", highlight(unindented, Math.max(0, finding.column - indent))),
+    h(
+      ".halves",
+      entryFigure(finding),
+      facts([
+        ["When", finding.when && conditions(finding.when)],
+        ["Area", areaLink(finding.area)],
+        ["Builds", finding.configurations.join(", ")],
+        ["Brought by", patchLink(finding.introduced_by)],
+        ["Fixed by", patchLink(finding.fixed_by)],
+        ["Suppressed", finding.suppression],
+        ["Fix", finding.fix && prose(sentence(finding.fix))],
+      ]),
+    ),
+  );
+}
+
+/** @param {string} diff */
+function fixSection(diff) {
+  const lines = diff.trimEnd().split(/\r?\n/);
+  /** @param {string} line @param {number} i */
+  const row = (line, i) => {
+    if (line.startsWith("+++ ") && lines[i + 1]?.startsWith("@@"))
+      return h("header", h("span.place", line.replace(/^\+\+\+ (b\/)?/, "")));
+    const isHeading = line.startsWith("--- ") && lines[i + 2]?.startsWith("@@");
+    return !isHeading && /^[-+@ ]/.test(line) && diffLine(line);
+  };
+  return section("The fix", h(".excerpt.fix", lines.map(row)));
+}
+
+/** @param {Finding} finding @param {Note} macro */
+function macroExcerpt(finding, macro) {
+  const rest = linesOf(finding, macro)?.slice(macro.line - 1) ?? [];
+  const length = rest.findIndex((line) => !textOf(line).endsWith("\\")) + 1;
+  const note = rest.length ? null : h("p.absent", h("code", macro.text), " is defined here");
+  return excerpt(finding, [{ place: macro, note }], 0, length || 1);
+}
+
+/** @param {Finding} finding */
+function otherStores(finding) {
+  const last = finding.trace.at(-1) ?? finding;
+  const others = finding.places.filter((place) => !sameLine(place, last));
+  return (
+    others.length > 0 &&
+    section(
+      "Other stores that it reaches",
+      list(others, (place) => {
+        const line = linesOf(finding, place)?.[place.line - 1];
+        return [placeLabel(place), line && snippet(textOf(line).trim())];
+      }),
+    )
+  );
+}
+
+/** @param {Rule} rule */
+function ruleSection({ id, summary, description, wrong, right }) {
+  /** @param {string} title @param {string | null} text */
+  const example = (title, text) => text && h(".excerpt", h("header", title), snippet(text));
+  return section(
+    ["About ", h("code", id)],
+    h("p.lead", prose(summary)),
+    description?.split(/\n\s*\n/).map((paragraph) => h("p.about", prose(paragraph))),
+    h(".examples", example("Wrong", wrong), example("Right", right)),
+  );
+}
+
+/** @param {Finding} finding @param {(by: number) => void} step */
+export function findingArticle(finding, step) {
+  const rule = ruleOf(finding.rule);
+  const hasSource = linesOf(finding, finding) !== undefined;
+  return h(
+    "article.finding",
+    h(
+      "header.top",
+      labels(finding),
+      link(".permalink", href("findings", { id: idOf(finding) }), "Link"),
+    ),
+    h("h1", prose(sentence(finding.message))),
+    summary(finding),
+    finding.diff && fixSection(finding.diff),
+    hasSource &&
+      !finding.trace.some((note) => sameLine(note, finding)) &&
+      section("Source", excerpt(finding, [{ place: finding, note: null }], 4)),
+    finding.trace.length > 0 && traceSection(finding, step),
+    finding.macros.length > 0 &&
+      section(
+        "Macros on the way",
+        finding.macros.map((macro) => macroExcerpt(finding, macro)),
+      ),
+    otherStores(finding),
+    rule && ruleSection(rule),
+    h(
+      "footer",
+      `Engine ${finding.engine} · fingerprint ${finding.fingerprint}`,
+      !hasSource && " · this report does not hold the finding's source",
+    ),
+  );
+}
