@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import unittest
 from pathlib import Path
 from typing import Any
 
@@ -83,3 +84,25 @@ class Browser:
             request["request"]["url"] for request in requests
             if not request["request"]["url"].startswith(("data:", "chrome:"))
             and not (request["type"] == "Document" and request["documentURL"].startswith("file:"))]
+
+
+class BrowserTest(unittest.TestCase):
+    """Any message on the console, and any request, fails the test."""
+
+    browser: Browser
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.browser.emulate()
+
+    def tearDown(self) -> None:
+        self.assertEqual(self.browser.trouble(), [])
+
+    def assert_shown(self, selector: str, *texts: str) -> None:
+        self.assertEqual(self.browser.texts(selector), list(texts))

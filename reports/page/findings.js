@@ -85,7 +85,7 @@ let opened;
 let listState = "";
 
 for (const { key, input } of controls)
-  input.addEventListener("input", () =>
+  input.addEventListener(input === searchBox ? "input" : "change", () =>
     slide(amended("findings", { [key]: input.value, id: null, step: null, page: null })),
   );
 searchBox.addEventListener("keydown", (event) => {

@@ -1,0 +1,195 @@
+"""The HTML report, in headless Chromium."""
+
+from pathlib import Path
+
+from selenium.webdriver.common.keys import Keys
+
+from browser import PHONE, BrowserTest
+from harness import CLEAN, FINDINGS, INCLUDE, INCOMPLETE, WRONG, KernelTest, Process
+
+LEAK = INCLUDE + """unsigned long keep_bits(unsigned long value, unsigned long mask);
+void leak(pte_t *ptep)
+{
+    pteval_t flags = keep_bits(__PAGE_KERNEL, ~0UL);
+    set_pte(ptep, pfn_pte(1, __pgprot(flags)));
+}
+"""
+KEEP = "unsigned long keep_bits(unsigned long value, unsigned long mask)\n{\n" \
+       "    return value & mask;\n}\n"
+MARKUP = "</script><img src=x onerror=alert(1)><!--<script>&amp;\"'"
+LISTED, OPENED = "aside .item .place", ".summary > header"
+
+
+class PageTest(BrowserTest, KernelTest):
+    def show(self, done: Process, fragment: str = "", status: int = FINDINGS) -> Path:
+        self.assertEqual(done.returncode, status, done.stderr)
+        page = self.home / "report.html"
+        page.write_text(done.stdout)
+        self.browser.open(page, fragment)
+        return page
+
+    def show_check(self, fragment: str = "", *options: str | Path, status: int = FINDINGS) -> Path:
+        return self.show(self.check("--format", "html", *options), fragment, status)
+
+    def assert_fits(self) -> None:
+        self.assertEqual(self.browser.driver.execute_script(
+            "return [...document.querySelectorAll('html, main, .pane')]"
+            ".filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.tagName)"),
+            [])
+
+
+class Overview(PageTest):
+    def test_clean_tree(self):
+        stores = self.report()["coverage"]["stores"]
+        self.show_check(status=CLEAN)
+        self.assert_shown("h1", "No findings")
+        self.assert_shown(".verdicts > b", *(str(stores[verdict])
+                                             for verdict in ("proved", "violated", "unknown")))
+        self.browser.press("j/2n")
+        self.assert_shown("#tabs a", "Overview")
+
+    def test_incomplete_check_does_not_look_clean(self):
+        self.write("mm/broken.c", INCLUDE + "void broken(pte_t *ptep) { syntax error }\n")
+        self.show_check(status=INCOMPLETE)
+        self.assert_shown("h1", "No findings in an incomplete check")
+        self.assertIn("mm/broken.c", "".join(self.browser.texts(".alarm")))
+
+    def test_unknown_stores_come_with_their_reason(self):
+        self.write("mm/opaque.c", INCLUDE + "pte_t opaque(void);\n"
+                   "void store(pte_t *ptep) { set_pte(ptep, opaque()); }\n")
+        self.show_check(status=CLEAN)
+        self.browser.click("details > summary")
+        self.assertIn("opaque", self.browser.texts("details details > summary")[0])
+        self.browser.click("details details > summary")
+        self.assert_shown("details details .place", "mm/opaque.c:3 in store()")
+
+    def test_standings_against_a_baseline(self):
+        for name in "old", "fixed":
+            self.write(f"mm/{name}.c", WRONG.replace("unmap", name))
+        baseline = self.home / "baseline.json"
+        self.check("--format", "json", "-o", baseline)
+        self.write("mm/fixed.c", INCLUDE)
+        self.write("mm/new.c", WRONG)
+        self.show_check("", "--baseline", baseline)
+        self.assert_shown("h1", "1 new finding")
+        self.assert_shown("a.tile", "1warning", "1old", "1fixed")
+        self.browser.click("a.tile[href*=fixed]")
+        self.assert_shown(LISTED, "mm/fixed.c:4")
+        self.assertIn("The entry is stored", self.browser.texts(".says"))
+        self.assert_shown(".trace .line")
+
+
+class Findings(PageTest):
+    def setUp(self):
+        super().setUp()
+        self.write("mm/leak.c", LEAK)
+        self.write("lib/keep.c", KEEP)
+        self.write("mm/unmap.c", WRONG)
+
+    def test_summary_says_what_is_wrong(self):
+        finding = next(each for each in self.report()["findings"] if each["function"] == "unmap")
+        self.show_check(f"#findings?id={finding['fingerprint']}")
+        self.assertEqual(self.browser.texts("h1")[0].lower(), finding["message"].lower())
+        self.assert_shown(OPENED, "mm/unmap.c:4 in unmap()")
+        self.assert_shown(".entry .changed", "P0")
+        self.assertIn("_PAGE_PRESENT is cleared", self.browser.texts("figcaption")[0])
+        self.assert_shown(".facts .chip", *finding["when"].split(", "))
+        self.assert_shown(".examples header", "Wrong", "Right")
+
+    def test_search_and_filters(self):
+        self.show_check("#findings")
+        self.assert_shown(LISTED, "mm/leak.c:5", "mm/unmap.c:4")
+        self.browser.press("/KEEP_bits")
+        self.assert_shown(LISTED, "mm/leak.c:5")
+        self.browser.press(" jkt")
+        self.assert_shown(LISTED)
+        self.browser.click(".empty a")
+        self.browser.click("option[value=nonpresent-global]")
+        self.browser.driver.refresh()
+        self.assert_shown(LISTED, "mm/unmap.c:4")
+
+    def test_trace_steps_across_files_and_its_link_survives_a_reload(self):
+        trace = self.report()["findings"][0]["trace"]
+        self.assertGreater(len({step["file"] for step in trace}), 1)
+        self.show_check("#findings")
+        for number, step in enumerate(trace, 1):
+            self.browser.press("n")
+            self.assert_shown(".step[aria-current] .ordinal", str(number))
+            excerpt = ".excerpt:has([aria-current])"
+            self.assertIn(step["file"], self.browser.texts(f"{excerpt} .place")[0])
+            self.assertIn((self.tree / step["file"]).read_text().splitlines()[step["line"] - 1],
+                          self.browser.texts(f"{excerpt} .marked .text"))
+        self.browser.press("np")
+        self.browser.driver.refresh()
+        self.assert_shown(".position", f"Step {len(trace) - 1} of {len(trace)}")
+
+    def test_keyboard_alone(self):
+        self.show_check()
+        self.browser.press("j")
+        self.assert_shown(OPENED, "mm/leak.c:5 in leak()")
+        self.browser.press("jj")
+        self.assert_shown(OPENED, "mm/unmap.c:4 in unmap()")
+        self.browser.press("k")
+        self.assert_shown(OPENED, "mm/leak.c:5 in leak()")
+        self.browser.press("/" + Keys.TAB * 4 + Keys.ENTER)
+        self.assert_shown(OPENED, "mm/unmap.c:4 in unmap()")
+        self.browser.press("/leak" + Keys.ENTER + "n")
+        self.assert_shown(".step[aria-current] .ordinal", "1")
+        self.browser.press("?")
+        self.assert_shown("#help h2", "Keys")
+
+    def test_link_to_an_absent_finding_shows_no_other(self):
+        self.show_check("#findings?id=0123&page=x&step=-1")
+        self.assert_shown(OPENED)
+        self.assertIn("no such finding", self.browser.texts(".pane")[0])
+
+    def test_long_list_is_paged_and_holds_its_source_once(self):
+        self.write("mm/unmap.c", "/* only once */\n" + "".join(
+            WRONG.replace("unmap", f"unmap{number}") for number in range(60)))
+        page = self.show_check("#findings?q=unmap")
+        self.assertEqual(page.read_text().count("only once"), 1)
+        self.assertEqual(len(self.browser.texts(LISTED)), 50)
+        self.browser.press("j" * 50)
+        self.assertEqual(len(self.browser.texts(LISTED)), 10)
+        self.assertIn("unmap50()", self.browser.texts(OPENED)[0])
+
+    def test_source_and_paths_stay_text(self):
+        name = "mm/<img src=x> #?&.c"
+        source = WRONG.replace("    set_pte", f"    /* {MARKUP} \u202e é */ set_pte")
+        self.write(name, "").write_bytes(
+            b"\xef\xbb\xbf" + source.replace("unmap", "odd").replace("\n", "\r\n").encode()
+            + b"/* \xff */\n")
+        self.show_check("#findings?q=odd")
+        self.assert_shown(OPENED, f"{name}:4 in odd()")
+        self.assertIn(f"{MARKUP} \\u202e é", self.browser.texts(".culprit")[0])
+        self.assertRegex(self.browser.texts(".culprit mark")[0], "^(pte_val|~?_PAGE_PRESENT)$")
+        self.assertEqual(self.browser.all("img"), [])
+
+    def test_phone_shows_the_list_or_the_finding(self):
+        self.browser.emulate(PHONE)
+        self.show_check()
+        self.assert_fits()
+        self.browser.press("2")
+        self.assert_shown(OPENED)
+        self.browser.click("aside .item")
+        self.assert_shown(LISTED)
+        self.assert_shown(OPENED, "mm/leak.c:5 in leak()")
+        self.assert_fits()
+        self.browser.click(".back")
+        self.assertEqual(len(self.browser.texts(LISTED)), 2)
+
+    def test_dark_follows_the_system_and_paper_is_white(self):
+        def brightness():
+            colour = self.browser.all("body")[0].value_of_css_property("background-color")
+            return int(colour.split("(")[1].split(",")[0])
+
+        self.browser.emulate(scheme="dark")
+        self.show_check("#findings")
+        self.assertLess(brightness(), 64)
+        self.browser.press("t")
+        self.assertGreater(brightness(), 192)
+        self.browser.press("t")
+        self.browser.emulate(scheme="dark", media="print")
+        self.assertEqual(brightness(), 255)
+        self.assert_shown("aside, button")
+        self.assert_shown(OPENED, "mm/leak.c:5 in leak()")
