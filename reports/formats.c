@@ -11,9 +11,9 @@ static void report_for_terminal(const Report *report, GString *out)
         report_text(report, out);
 }
 
-static const Format FORMATS[] = {{"text", report_for_terminal},
-                                 {"json", report_json},
-                                 {"html", report_html},
+static const Format FORMATS[] = {{"text", report_for_terminal}, {"json", report_json},
+                                 {"sarif", report_sarif},       {"html", report_html},
+                                 {"gitlab", report_gitlab},     {"junit", report_junit},
                                  {"mail", report_mail}};
 
 const Format *choose_format(const char *name, GError **error)

@@ -30,6 +30,9 @@ void report_mail(const Report *report, GString *out);
 /* What was not analysed, and the summary. */
 void report_summary(const Results *results, const TextStyle *style, GString *out);
 void report_json(const Report *report, GString *out);
+void report_sarif(const Report *report, GString *out);
+void report_gitlab(const Report *report, GString *out);
+void report_junit(const Report *report, GString *out);
 
 void report_rule(const Rule *rule, GString *out);
 void report_explanations(const Results *results, Where line, const TextStyle *style, GString *out);
@@ -38,6 +41,12 @@ void report_explanations(const Results *results, Where line, const TextStyle *st
 void write_finding(const Finding *finding, const TextStyle *style, GString *out);
 void write_line(Where where, Severity severity, const char *text, const TextStyle *style,
                 GString *out);
+void write_notes(const GArray *notes, Severity severity, const char *indent, const TextStyle *style,
+                 GString *out);
+/* A line, or nothing if the text is NULL. */
+void write_labelled(const char *label, const char *text, GString *out);
+/* "a, b, c" */
+const char *listed(const GPtrArray *names);
 /* "1 file", "2 files" */
 const char *counted(unsigned count, const char *noun);
 void write_place(Where where, const TextStyle *style, GString *out);

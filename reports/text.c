@@ -1,6 +1,8 @@
 /* Findings as a compiler would print them. */
 #include "reports/report.h"
 
+#include "results/suppress.h"
+
 static const char BOLD[] = "1";
 static const char *const SEVERITY_COLOURS[] = {
     [SEVERITY_NOTE] = "1;36", [SEVERITY_WARNING] = "1;35", [SEVERITY_ERROR] = "1;31"};
@@ -27,9 +29,10 @@ static void write_coloured(const char *text, const char *colour, const TextStyle
 void write_place(Where where, const TextStyle *style, GString *out)
 {
     const char *file = where.file && *where.file ? where.file : "pteflow";
-    write_coloured(where.line ? intern_printf("%s:%u:%u:", file, where.line, where.column)
-                              : intern_printf("%s:", file),
-                   BOLD, style, out);
+    g_autofree char *place = where.line
+                                 ? g_strdup_printf("%s:%u:%u:", file, where.line, where.column)
+                                 : g_strdup_printf("%s:", file);
+    write_coloured(place, BOLD, style, out);
     g_string_append_c(out, ' ');
 }
 
@@ -44,8 +47,8 @@ void write_line(Where where, Severity severity, const char *text, const TextStyl
     g_string_append_c(out, '\n');
 }
 
-static void write_notes(const GArray *notes, Severity severity, const char *indent,
-                        const TextStyle *style, GString *out)
+void write_notes(const GArray *notes, Severity severity, const char *indent, const TextStyle *style,
+                 GString *out)
 {
     for (unsigned i = 0; i < notes->len; i++) {
         g_string_append(out, indent);
@@ -54,18 +57,37 @@ static void write_notes(const GArray *notes, Severity severity, const char *inde
     }
 }
 
+void write_labelled(const char *label, const char *text, GString *out)
+{
+    if (!text)
+        return;
+    g_string_append(out, label);
+    write_plain(text, out);
+    g_string_append_c(out, '\n');
+}
+
+static void write_suppression(const Finding *finding, GString *out)
+{
+    if (finding->standing == STANDING_SUPPRESSED)
+        write_labelled("  suppressed: ", finding->suppression, out);
+    else if (!g_str_equal(finding->rule, STALE_SUPPRESSION))
+        write_labelled("  suppressed only by the series itself: ", finding->suppression, out);
+}
+
 void write_finding(const Finding *finding, const TextStyle *style, GString *out)
 {
     write_line(finding->where, finding->severity,
                intern_printf("%s [%s]", finding->message, finding->rule), style, out);
-    g_string_append_printf(out, "  when: %s\n", finding->when);
-    if (finding->area)
-        g_string_append_printf(out, "  area: %s\n", finding->area);
-    if (finding->before)
-        g_string_append_printf(out, "  before  %s      after  %s\n", finding->before,
-                               finding->after);
-    else if (finding->after)
-        g_string_append_printf(out, "  new entry  %s\n", finding->after);
+    write_labelled("  when: ", finding->when, out);
+    if (finding->configurations->len)
+        write_labelled("  in: ", listed(finding->configurations), out);
+    write_suppression(finding, out);
+    write_labelled("  area: ", finding->area, out);
+    if (finding->before && finding->after)
+        write_labelled("  before  ",
+                       intern_printf("%s      after  %s", finding->before, finding->after), out);
+    else
+        write_labelled("  new entry  ", finding->after, out);
     write_notes(finding->trace, SEVERITY_NOTE, "  ", style, out);
     const Note *last =
         finding->trace->len ? &g_array_index(finding->trace, Note, finding->trace->len - 1) : NULL;
@@ -78,7 +100,8 @@ void write_finding(const Finding *finding, const TextStyle *style, GString *out)
                    intern_printf("the same cause reaches this store in %s()", place.function),
                    style, out);
     }
-    g_string_append_printf(out, "  fix: %s\n\n", finding->fix);
+    write_labelled("  fix: ", finding->fix, out);
+    g_string_append_c(out, '\n');
 }
 
 /* Rules that are unknown for the same reason share a line. */
@@ -124,25 +147,10 @@ const char *counted(unsigned count, const char *noun)
     return intern_printf("%u %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-void report_summary(const Results *results, const TextStyle *style, GString *out)
+const char *listed(const GPtrArray *names)
 {
-    write_notes(results->limits, SEVERITY_NOTE, "", style, out);
-    write_notes(results->failures, SEVERITY_ERROR, "", style, out);
-    unsigned unknown = results_count_stores(results, VERDICT_UNKNOWN);
-    g_string_append_printf(out, "pteflow: %s, %s, %s\n",
-                           counted(results_count_findings(results, SEVERITY_ERROR), "error"),
-                           counted(results_count_findings(results, SEVERITY_WARNING), "warning"),
-                           counted(results_count_findings(results, SEVERITY_NOTE), "note"));
-    g_string_append_printf(out, "pteflow: %s in %u of %s: %u proved, %u violated, %u unknown\n",
-                           counted(results->stores->len, "store"), results->files->len,
-                           counted(results->files_in_build, "file"),
-                           results_count_stores(results, VERDICT_PROVED),
-                           results_count_stores(results, VERDICT_VIOLATED), unknown);
-    if ((unknown || results->unsupported->len) && !style->list_unknown)
-        g_string_append_printf(out,
-                               "pteflow: --list-unknown gives the reason for each unknown store, "
-                               "and lists %s taken as unknown\n",
-                               counted(results->unsupported->len, "construct"));
-    if (results->failures->len)
-        g_string_append(out, "pteflow: the check is incomplete: see the errors above\n");
+    g_autoptr(GString) list = g_string_new(NULL);
+    EACH (const char, name, names)
+        g_string_append_printf(list, "%s%s", list->len ? ", " : "", name);
+    return g_intern_string(list->str);
 }

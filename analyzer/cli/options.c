@@ -7,7 +7,10 @@ enum { MAX_JOBS = 1024 };
 static void add_entries(GOptionContext *context, Options *o, unsigned takes)
 {
     const GOptionEntry tree[] = {{"tree", 0, 0, G_OPTION_ARG_FILENAME, &o->tree,
-                                  "The kernel tree (default: the current folder)", "DIR"},
+                                  takes & ANALYSES_NOTHING
+                                      ? "Take the source that HTML shows from this tree"
+                                      : "The kernel tree (default: the current folder)",
+                                  "DIR"},
                                  {0}};
     const GOptionEntry build[] = {{"build", 0, 0, G_OPTION_ARG_FILENAME, &o->build_dir,
                                    "Use this configured build folder (O=)", "DIR"},
@@ -42,7 +45,7 @@ static void add_entries(GOptionContext *context, Options *o, unsigned takes)
                                    {"list-unknown", 0, 0, G_OPTION_ARG_NONE, &o->list_unknown,
                                     "List the unknown stores with their reasons", NULL},
                                    {0}};
-    if (takes & TAKES_TREE_OPTION)
+    if (takes & (TAKES_TREE_OPTION | ANALYSES_NOTHING))
         g_option_context_add_main_entries(context, tree, NULL);
     if (!(takes & ANALYSES_NOTHING))
         g_option_context_add_main_entries(context, build, NULL);

@@ -76,7 +76,7 @@ Status deliver(const Options *options, const Model *model, Results *results, GEr
     if (results->failures->len)
         return STATUS_INCOMPLETE;
     EACH (const Finding, finding, results->findings)
-        if (finding->standing == STANDING_NEW && finding->severity >= options->threshold)
+        if (finding_fails(finding, options->threshold))
             return STATUS_FINDINGS;
     return STATUS_CLEAN;
 }

@@ -89,20 +89,42 @@ static void digest_lines(const char *source, GArray *lines)
     }
 }
 
+/* Keeps the lines of the last source, since findings come sorted by file. */
+typedef struct {
+    const char *source;
+    GArray *lines; /* LineDigests */
+} Digested;
+
+static const char *anchor_of(Digested *last, const Finding *finding)
+{
+    const char *file = finding->where.file;
+    const char *source = file ? g_hash_table_lookup(finding->sources, file) : NULL;
+    if (source && source != last->source)
+        digest_lines(last->source = source, last->lines);
+    if (!source || !finding->where.line || finding->where.line > last->lines->len)
+        return NULL;
+    LineDigests line = g_array_index(last->lines, LineDigests, finding->where.line - 1);
+    return intern_printf("%08x%08x%08x", line.own, line.above, line.below);
+}
+
 void give_anchors(const GPtrArray *findings)
 {
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(LineDigests));
-    const char *digested = NULL;
-    EACH (Finding, finding, findings) {
-        const char *file = finding->where.file;
-        const char *source = file ? g_hash_table_lookup(finding->sources, file) : NULL;
-        if (!source)
-            continue;
-        if (source != digested)
-            digest_lines(digested = source, lines);
-        if (!finding->where.line || finding->where.line > lines->len)
-            continue;
-        LineDigests line = g_array_index(lines, LineDigests, finding->where.line - 1);
-        finding->anchor = intern_printf("%08x%08x%08x", line.own, line.above, line.below);
-    }
+    Digested last = {NULL, lines};
+    EACH (Finding, finding, findings)
+        finding->anchor = anchor_of(&last, finding);
+}
+
+unsigned drop_changed_sources(const GPtrArray *findings)
+{
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(LineDigests));
+    Digested last = {NULL, lines};
+    unsigned changed = 0;
+    EACH (Finding, finding, findings)
+        if (finding->standing != STANDING_FIXED && finding->anchor &&
+            finding->anchor != anchor_of(&last, finding)) {
+            g_hash_table_remove_all(finding->sources);
+            changed++;
+        }
+    return changed;
 }

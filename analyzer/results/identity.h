@@ -17,6 +17,8 @@ void give_fingerprints(const GPtrArray *findings, const GPtrArray *reserved);
 
 /* Sets Finding.anchor from Finding.sources. The findings must be sorted by place. */
 void give_anchors(const GPtrArray *findings);
+/* Takes the sources from the findings whose anchors do not fit them, and counts those. */
+unsigned drop_changed_sources(const GPtrArray *findings);
 
 /* Pairs the findings of two states by their source. Each paired one gets its earlier fingerprint,
  * and every other one a fingerprint that `before` does not have. */

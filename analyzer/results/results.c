@@ -16,6 +16,11 @@ Finding *finding_new(void)
     return finding;
 }
 
+static void copy_source(void *file, void *text, void *sources)
+{
+    g_hash_table_insert(sources, file, text);
+}
+
 Finding *finding_copy(const Finding *finding)
 {
     Finding *copy = g_memdup2(finding, sizeof *finding);
@@ -23,7 +28,8 @@ Finding *finding_copy(const Finding *finding)
     copy->places = g_array_copy(finding->places);
     copy->macros = g_array_copy(finding->macros);
     copy->configurations = g_ptr_array_copy(finding->configurations, NULL, NULL);
-    copy->sources = g_hash_table_ref(finding->sources);
+    copy->sources = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_foreach(finding->sources, copy_source, copy->sources);
     return copy;
 }
 
@@ -36,6 +42,11 @@ void finding_free(void *pointer)
     g_ptr_array_unref(finding->configurations);
     g_hash_table_unref(finding->sources);
     g_free(finding);
+}
+
+bool finding_fails(const Finding *finding, Severity threshold)
+{
+    return finding->standing == STANDING_NEW && finding->severity >= threshold;
 }
 
 static void story_clear(void *story)

@@ -103,6 +103,7 @@ void explanation_free(void *explanation);
 Finding *finding_new(void);
 Finding *finding_copy(const Finding *finding);
 void finding_free(void *pointer);
+bool finding_fails(const Finding *finding, Severity threshold);
 
 /* Takes the finding. results_finish() makes one of all with the same rule and cause. */
 void results_add_finding(Results *results, Finding *finding);
