@@ -37,18 +37,6 @@ static json_t *source_numbers(Page *page, GHashTable *sources)
     return numbers;
 }
 
-static void add_finding(Page *page, const Finding *finding, Standing standing,
-                        const PatchResult *introducer, const PatchResult *mender)
-{
-    json_t *object = finding_to_json(finding);
-    json_object_update_new(
-        object, json_pack("{s:s, s:o, s:I, s:I}", "standing", STANDINGS[standing], "sources",
-                          source_numbers(page, finding->sources), "introduced_by",
-                          (json_int_t)(introducer ? introducer->number : 0), "fixed_by",
-                          (json_int_t)(mender ? mender->number : 0)));
-    json_array_append_new(page->findings, object);
-}
-
 static json_t *diff_to_json(const char *text)
 {
     g_autoptr(Diff) diff = diff_read(text ? text : "");
@@ -66,6 +54,19 @@ static json_t *diff_to_json(const char *text)
                                         "to", text_to_json(file->new_path), "lines", lines));
     }
     return files;
+}
+
+static void add_finding(Page *page, const Finding *finding, Standing standing,
+                        const PatchResult *introducer, const PatchResult *mender)
+{
+    json_t *object = finding_to_json(finding);
+    json_object_update_new(
+        object, json_pack("{s:s, s:o, s:I, s:I}", "standing", STANDINGS[standing], "sources",
+                          source_numbers(page, finding->sources), "introduced_by",
+                          (json_int_t)(introducer ? introducer->number : 0), "fixed_by",
+                          (json_int_t)(mender ? mender->number : 0)));
+    json_object_set_new(object, "diff", diff_to_json(finding->diff));
+    json_array_append_new(page->findings, object);
 }
 
 static json_t *patch_to_json(const PatchResult *patch)
@@ -97,9 +98,9 @@ static json_t *flags_to_json(const GPtrArray *flags)
     json_t *list = json_array();
     EACH (const Flag, flag, flags)
         if (flag->letter)
-            json_array_append_new(list,
-                                  json_pack("{s:o, s:o}", "letter", text_to_json(flag->letter),
-                                            "macro", text_to_json(flag->macro)));
+            json_array_append_new(list, json_pack("{s:b, s:o, s:o}", "typical", flag->typical,
+                                                  "letter", text_to_json(flag->letter), "macro",
+                                                  text_to_json(flag->macro)));
     return list;
 }
 

@@ -59,18 +59,21 @@ export function textOf(line) {
   return line.map((token) => token.text).join("");
 }
 
-/** The word or operator at a column, which counts bytes from 1.
+/** An expression that starts with a variable, or else one word or operator. */
+const MARKED =
+  /^[*&~!]*[a-z_]*[a-z]\w*\b(?!\()(?:[^(),;/]|\((?:[^()]|\([^()]*\))*\))*(?<!\s)|^[*&~!]*\w+|^\S/;
+
+/** What starts at a column, which counts bytes from 1.
  * @param {string} text @param {number} column */
-function wordAt(text, column) {
+function spanAt(text, column) {
   const bytes = new TextEncoder().encode(text).subarray(0, column - 1);
   const start = new TextDecoder().decode(bytes).length;
-  const length = text.slice(start).match(/^[*&~!]*\w+|^[^\w\s(]+|^\(/)?.[0].length ?? 0;
-  return { start, end: start + length };
+  return { start, end: start + (text.slice(start).match(MARKED)?.[0].length ?? 0) };
 }
 
-/** @param {Line} line @param {number} column of the word to mark, or 0 */
+/** @param {Line} line @param {number} column of what to mark, or 0 */
 export function highlight(line, column = 0) {
-  const { start, end } = column ? wordAt(textOf(line), column) : { start: 0, end: 0 };
+  const { start, end } = column ? spanAt(textOf(line), column) : { start: 0, end: 0 };
   let offset = 0;
   const parts = line.map(({ kind, text }) => {
     const [from, to] = [Math.max(0, start - offset), Math.max(0, end - offset)];
@@ -88,12 +91,4 @@ export function snippet(text) {
     ".code",
     tokenize(text).map((line) => h(".line", highlight(line))),
   );
-}
-
-/** One line of a diff, with its first column. @param {string} text @param {Child} gutter */
-export function diffLine(text, gutter = null) {
-  const sign = text.charAt(0);
-  if (sign === "@") return h(".line.hunk", h("code.text", text));
-  const kind = { "+": ".added", "-": ".removed" }[sign] ?? "";
-  return h(`.line${kind}`, gutter, h("span.sign", sign), highlight(tokenize(text.slice(1)).flat()));
 }

@@ -77,10 +77,10 @@ export function sentence(text) {
   return text.replace(/^[a-z](?=[a-z]*\s)/, (first) => first.toUpperCase());
 }
 
-/** Sets the identifiers in a message as code. @param {string} text */
+/** Sets the paths and identifiers in a message as code. @param {string} text */
 export function prose(text) {
   return text
-    .split(/(\b\w+\(\)|\b\w*_\w+(?:\.\w+)*)/)
+    .split(/(\b[\w/-]+\.[chS]\b(?::\d+)?|\b\w+\(\)|\b\w*_\w+(?:\.\w+)*)/)
     .map((part, i) => (i % 2 ? h("code", part) : part));
 }
 

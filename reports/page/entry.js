@@ -12,12 +12,12 @@ function macroOf(letter) {
   return results.flags.find((flag) => flag.letter === letter)?.macro ?? letter;
 }
 
-/** The flags that play a part in the finding, in the model's order. @param {Finding} finding */
+/** The everyday flags and those that play a part in the finding. @param {Finding} finding */
 export function columnsOf({ before, after, flag, trace }) {
   const entries = [before, after, flag, ...trace.map((step) => step.entry)];
   const used = new Set(entries.flatMap((entry) => lettersOf(entry ?? "")));
-  const known = results.flags.map(({ letter }) => letter);
-  return [...new Set([...known, ...used])].filter((letter) => used.has(letter));
+  const known = results.flags.filter(({ letter, typical }) => typical || used.has(letter));
+  return [...new Set([...known.map(({ letter }) => letter), ...used])];
 }
 
 /**
@@ -52,11 +52,7 @@ function caption({ before, flag }, after) {
   ];
   if (flag && now.includes(flag) === then.includes(flag))
     changes.push([flag, `${before ? "stays" : "is"} ${now.includes(flag) ? "set" : "clear"}`]);
-  return changes.map(([letter = "", verb], i) => [
-    i > 0 && ", ",
-    h("code", macroOf(letter)),
-    ` ${verb}`,
-  ]);
+  return changes.map(([letter = "", verb]) => h("p", h("code", macroOf(letter)), ` ${verb}`));
 }
 
 /** @param {Finding} finding */

@@ -1,5 +1,6 @@
 // One finding: first what is wrong and what to do, then the evidence.
-import { diffLine, highlight, linesOf, snippet, textOf } from "./code.js";
+import { highlight, linesOf, snippet, textOf } from "./code.js";
+import { fileDiff } from "./diff.js";
 import { facts, h, link, list, prose, section, sentence } from "./dom.js";
 import { entryFigure } from "./entry.js";
 import { idOf, labels, placeLabel, results, ruleOf } from "./results.js";
@@ -55,19 +56,6 @@ function summary(finding) {
   );
 }
 
-/** @param {string} diff */
-function fixSection(diff) {
-  const lines = diff.trimEnd().split(/\r?\n/);
-  /** @param {string} line @param {number} i */
-  const row = (line, i) => {
-    if (line.startsWith("+++ ") && lines[i + 1]?.startsWith("@@"))
-      return h("header", h("span.place", line.replace(/^\+\+\+ (b\/)?/, "")));
-    const isHeading = line.startsWith("--- ") && lines[i + 2]?.startsWith("@@");
-    return !isHeading && /^[-+@ ]/.test(line) && diffLine(line);
-  };
-  return section("The fix", h(".excerpt.fix", lines.map(row)));
-}
-
 /** @param {Finding} finding @param {Note} macro */
 function macroExcerpt(finding, macro) {
   const rest = linesOf(finding, macro)?.slice(macro.line - 1) ?? [];
@@ -117,7 +105,11 @@ export function findingArticle(finding, step) {
     ),
     h("h1", prose(sentence(finding.message))),
     summary(finding),
-    finding.diff && fixSection(finding.diff),
+    finding.diff.length > 0 &&
+      section(
+        "The fix",
+        finding.diff.map((file) => fileDiff(file)),
+      ),
     hasSource &&
       !finding.trace.some((note) => sameLine(note, finding)) &&
       section("Source", excerpt(finding, [{ place: finding, note: null }], 4)),

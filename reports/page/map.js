@@ -44,7 +44,7 @@ export function mapChanges({ number, map }) {
 }
 
 function selection() {
-  const patch = Number(param("patch"));
+  const patch = Number(param("patch") || (results.patches.findLast(({ map }) => map)?.number ?? 0));
   const mapped = mapAfter(patch);
   const { machines } = mapped.map;
   // The picture has the high addresses on top.
@@ -70,7 +70,11 @@ function block(chosen, area, machine) {
 /** @param {ReturnType<typeof selection>} chosen */
 function picture(chosen) {
   const heads = chosen.machines.map(({ name, description }) =>
-    set(h("th", name), { scope: "col", title: description }),
+    set(h("th", name), {
+      scope: "col",
+      title: description,
+      style: `width: ${100 / chosen.machines.length}%`,
+    }),
   );
   const rows = chosen.areas.map((area) =>
     h(
@@ -114,7 +118,7 @@ function stateLinks(current) {
     set(
       link(
         ".chip",
-        amended("map", { patch }),
+        amended("map", { patch: String(patch) }),
         patch ? `After patch ${patch}` : "Before the series",
       ),
       {
@@ -147,7 +151,11 @@ export const mapView = {
       results.patches.length > 0 && stateLinks(chosen.patch),
       h(
         ".columns.atlas",
-        h(".card.padded", scroller, h("p.legend", legend)),
+        h(
+          ".card.padded",
+          scroller,
+          h("p.legend", h("span.quiet", "Its pages are global:"), legend),
+        ),
         chosen.area && chosen.machine && cellDetails(chosen.mapped, chosen.area, chosen.machine),
       ),
     );

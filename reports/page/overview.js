@@ -63,9 +63,9 @@ function tiles() {
   });
   const byStanding = STANDINGS.slice(1).map((standing) => {
     const count = findings.filter((finding) => finding.standing === standing).length;
-    return tile(count, href("findings", { standing }), h("span", standing));
+    return count > 0 && tile(count, href("findings", { standing }), h("span", standing));
   });
-  return h(".tiles", bySeverity, hasStandings && byStanding);
+  return h(".tiles", bySeverity, byStanding);
 }
 
 function ruleTable() {
@@ -94,6 +94,13 @@ function ruleTable() {
     ),
     h("tbody", [...grouped(fresh, (finding) => finding.rule)].map(row)),
   );
+}
+
+/** All findings if they are few; otherwise the first of each of the gravest rules. */
+function sample() {
+  if (fresh.length <= FIRST_FINDINGS) return fresh;
+  const byRule = [...grouped(fresh, (finding) => finding.rule).values()];
+  return byRule.slice(0, FIRST_FINDINGS).flatMap((some) => some.slice(0, 1));
 }
 
 function verdictCard() {
@@ -173,9 +180,9 @@ export const overviewView = {
   title: "Overview",
   show() {
     const { failures } = results.coverage;
-    const first = fresh.slice(0, FIRST_FINDINGS).map((finding) => h("li", findingLink(finding)));
+    const first = sample().map((finding) => h("li", findingLink(finding)));
     const all =
-      fresh.length > FIRST_FINDINGS &&
+      fresh.length > first.length &&
       h("li", link(".item.all", freshHref({}), `All ${number(fresh.length)} ›`));
     return h(
       ".sheet",

@@ -57,12 +57,14 @@ export function severityLabel(severity, label = severity) {
 }
 
 /** @param {Finding} finding */
-export function labels({ severity, rule, standing }) {
+export function labels({ severity, rule, standing, fixed_by }) {
   return h(
     "span.labels",
     severityLabel(severity),
     h("span.rule", rule),
-    hasStandings && h(`span.tag.${standing}`, standing),
+    fixed_by > 0
+      ? h("span.tag.fixed", `fixed by patch ${fixed_by}`)
+      : hasStandings && h(`span.tag.${standing}`, standing),
   );
 }
 

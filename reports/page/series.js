@@ -1,12 +1,9 @@
 // The patches in order, with what each brings in and fixes beside its hunks.
-import { diffLine } from "./code.js";
+import { fileDiff } from "./diff.js";
 import { counted, fill, h, link, list, neighbour, number, section, set } from "./dom.js";
 import { globalityLabel, mapChanges } from "./map.js";
 import { findingLink, findings, noteList, results, SEVERITIES, severityLabel } from "./results.js";
 import { href, param, slide } from "./route.js";
-
-/** A longer file's diff starts folded, unless a finding lies in it. */
-const LONG_DIFF = 400;
 
 /** @param {Patch} patch */
 function effectsOf({ number }) {
@@ -50,48 +47,6 @@ function anchorOf(patch, finding) {
   return candidates.find((line) => line[2].startsWith(changed)) ?? candidates[0];
 }
 
-/** @param {DiffFile} file @param {Map<Finding, DiffLine | undefined>} anchors */
-function fileDiff({ from, to, lines }, anchors) {
-  const renamed = from && to && from !== to;
-  const name = [
-    renamed && `${from} → `,
-    h("b", to ?? from),
-    !from && " (new)",
-    !to && " (deleted)",
-  ];
-  /** @param {DiffLine} line */
-  const row = (line) => {
-    const [oldLine, newLine, text] = line;
-    const gutter = [
-      h("span.gutter.old", text[0] !== "+" && oldLine),
-      h("span.gutter", text[0] !== "-" && newLine),
-    ];
-    const here = [...anchors].filter(([, anchor]) => anchor === line);
-    return [
-      diffLine(text, gutter),
-      here.map(([finding]) => h(".comment-box", findingLink(finding))),
-    ];
-  };
-  const body = h(".code");
-  const element = h(
-    "details.excerpt",
-    h("summary", h("span.place", name), h("span.count", counted(lines.length, "line"))),
-    body,
-  );
-  const draw = () =>
-    fill(body, lines.length ? lines.map(row) : h("p.absent", "No line of text changes."));
-  if (
-    lines.length <= LONG_DIFF ||
-    [...anchors.values()].some((line) => line && lines.includes(line))
-  ) {
-    set(element, { open: "" });
-    draw();
-  } else {
-    element.addEventListener("toggle", draw, { once: true });
-  }
-  return element;
-}
-
 /** @param {Patch} patch */
 function mapSection(patch) {
   const changes = mapChanges(patch);
@@ -120,9 +75,10 @@ function mapSection(patch) {
 /** @param {Patch} patch */
 function patchArticle(patch) {
   const { introduced, fixed } = effectsOf(patch);
-  const anchors = new Map(
-    [...introduced, ...fixed].map((finding) => [finding, anchorOf(patch, finding)]),
-  );
+  const anchors = [...introduced, ...fixed].map((finding) => ({
+    finding,
+    line: anchorOf(patch, finding),
+  }));
   /** @param {string} title @param {Finding[]} some */
   const effects = (title, some) =>
     some.length > 0 &&

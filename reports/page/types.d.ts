@@ -30,7 +30,7 @@ interface Finding extends Place {
   after: string | null;
   flag: string | null;
   fix: string | null;
-  diff: string | null;
+  diff: DiffFile[];
   suppression: string | null;
   configurations: string[];
   trace: Note[];
@@ -95,7 +95,7 @@ interface Results extends Partial<Mapped> {
   arch: string | null;
   configuration: string | null;
   engines: string[];
-  flags: { letter: string; macro: string | null }[];
+  flags: { letter: string; macro: string | null; typical: boolean }[];
   rules: Rule[];
   findings: Finding[];
   patches: Patch[];
