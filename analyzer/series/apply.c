@@ -1,0 +1,187 @@
+/* Applies mails to an index that holds only the files which they name. */
+#include "series/input.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static GString *git_apply(const Work *work, const Mail *mail, bool backwards,
+                          const char *const *options, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "apply", "--whitespace=nowarn",
+                            mail->reversed != backwards ? "--reverse" : "--no-reverse", mail->strip,
+                            NULL);
+    g_strv_builder_addv(builder, (const char **)options);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return git_own(work, (const char *const *)words, mail->diff, error);
+}
+
+static bool blame_mail(const GPtrArray *mails, const Mail *mail, const char *problem,
+                       GError **error)
+{
+    unsigned index = 0;
+    g_ptr_array_find((GPtrArray *)mails, mail, &index);
+    g_prefix_error(error, "patch %u/%u (%s) %s: ", index + 1, mails->len, mail->origin.subject,
+                   problem);
+    return false;
+}
+
+/* Git lists one name for each file, so a rename's old one shows only backwards. */
+static bool list_paths(const Work *work, const Mail *mail, GHashTable *paths, GError **error)
+{
+    for (int backwards = 0; backwards < 2; backwards++) {
+        g_autoptr(GString) list = git_apply(work, mail, backwards, WORDS("--numstat", "-z"), error);
+        if (!list)
+            return false;
+        for (const char *at = list->str; at < list->str + list->len; at += strlen(at) + 1) {
+            g_auto(GStrv) fields = g_strsplit(at, "\t", 3);
+            const char *path = g_intern_string(fields[2]);
+            if (g_regex_match_simple("^/|(^|/)\\.(\\.|git)?(/|$)", path, G_REGEX_CASELESS, 0))
+                return fail(error, "the path %s leads out of the tree's files", path);
+            g_hash_table_add(paths, (void *)path);
+        }
+    }
+    return true;
+}
+
+/* Not one that lies beyond a link. */
+static bool is_in_tree(const Work *work, const char *file)
+{
+    g_autofree char *path = g_build_filename(work->tree, file, NULL);
+    g_autofree char *folder = g_path_get_dirname(path), *real = realpath(folder, NULL);
+    struct stat status;
+    return !g_strcmp0(real, folder) && !lstat(path, &status) && !S_ISDIR(status.st_mode);
+}
+
+static bool index_from_tree(const Work *work, const char *const *paths, GError **error)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (; *paths; paths++)
+        if (is_in_tree(work, *paths))
+            g_string_append_len(list, *paths, (gssize)strlen(*paths) + 1);
+    return succeeded(git_own(
+        work, WORDS("-C", work->tree, "--work-tree=.", "update-index", "--add", "-z", "--stdin"),
+        list, error));
+}
+
+/* Each entry is "MODE TYPE OBJECT", a tab and a path. */
+static bool import_blobs(const Work *work, const GString *entries, GError **error)
+{
+    g_autoptr(GString) blobs = g_string_new(NULL);
+    for (const char *at = entries->str; at < entries->str + entries->len; at += strlen(at) + 1) {
+        g_auto(GStrv) fields = g_strsplit_set(at, " \t", 4);
+        if (g_str_equal(fields[1], "blob"))
+            g_string_append_printf(blobs, "%s\n", fields[2]);
+    }
+    g_autoptr(GString) pack =
+        git_both(work, WORDS("pack-objects", "--stdout", "--window=0"), blobs, error);
+    return pack && succeeded(git_own(work, WORDS("unpack-objects"), pack, error));
+}
+
+static bool index_from_commit(const Series *series, const char *const *paths, GError **error)
+{
+    const Work *work = series->work;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "ls-tree", "-r", "-z",
+                            tree_in_commit(work, series->base_commit), "--", NULL);
+    g_strv_builder_addv(builder, (const char **)paths);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autoptr(GString) entries = git_both(work, (const char *const *)words, NULL, error);
+    return entries && import_blobs(work, entries, error) &&
+           succeeded(git_own(work, WORDS("update-index", "-z", "--index-info"), entries, error));
+}
+
+static void choose_base(Series *series, const Mail *mail)
+{
+    const Work *work = series->work;
+    const char *named = mail->base_commit;
+    if (!mail->has_prerequisites)
+        series->base_commit = find_commit(work, named);
+    if (!series->base_commit) {
+        series_note(series, "%s base-commit %s, so the series was applied to the tree as it is",
+                    mail->has_prerequisites ? "other patches must be put on" : "the tree has no",
+                    named);
+        return;
+    }
+    /* The sender chose this commit, and could name any that was ever fetched. */
+    series->base_is_trusted = succeeded(
+        git_user(work, WORDS("merge-base", "--is-ancestor", series->base_commit, "HEAD"), NULL));
+    series_note(series, "applied the series to its base-commit %s%s", named,
+                series->base_is_trusted
+                    ? ""
+                    : "; HEAD does not contain that, so the commands are those of the checkout");
+}
+
+/* "Binary files differ" carries no data, and would make git refuse the whole patch. */
+static void find_bare_binaries(const Mail *mail, GHashTable *paths, GPtrArray *binaries)
+{
+    for (const char *at = mail->diff->str; (at = strstr(at, "\nBinary files ")); at++) {
+        g_autofree char *line = g_strndup(at + 1, strcspn(at + 1, "\n"));
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, paths);
+        for (void *path; g_hash_table_iter_next(&each, &path, NULL);) {
+            g_autofree char *name = g_strdup_printf(" a/%s and /dev/null differ", (char *)path);
+            g_autofree char *new_name = g_strdup_printf(" b/%s differ", (char *)path);
+            if (g_str_has_suffix(line, name) || g_str_has_suffix(line, new_name))
+                add_unique(binaries, path);
+        }
+    }
+}
+
+static const char *exclusion(const char *path)
+{
+    g_autoptr(GString) option = g_string_new("--exclude=");
+    for (; *path; path++)
+        g_string_append_printf(option, "\\%c", *path);
+    return g_intern_string(option->str);
+}
+
+static bool apply_mail(Series *series, const GPtrArray *mails, const Mail *mail, GHashTable *paths,
+                       GError **error)
+{
+    const Work *work = series->work;
+    const GPtrArray *earlier = series->patches;
+    const char *before =
+        earlier->len ? ((const Patch *)earlier->pdata[earlier->len - 1])->tree : series->base;
+    Patch *patch = add_patch(series, mail->origin, NULL);
+    g_ptr_array_add(patch->parents, (void *)before);
+    find_bare_binaries(mail, paths, patch->left_out);
+    g_autoptr(GPtrArray) options = g_ptr_array_new_null_terminated(1, NULL, true);
+    g_ptr_array_add(options, "--cached");
+    EACH (const char, path, patch->left_out)
+        g_ptr_array_add(options, (void *)exclusion(path));
+    if (!succeeded(git_apply(work, mail, false, (const char *const *)options->pdata, error))) {
+        bool applied = succeeded(git_apply(work, mail, true, WORDS("--cached", "--check"), NULL));
+        return blame_mail(mails, mail, applied ? "is already applied" : "does not apply", error);
+    }
+    return (patch->tree = first_line(git_own(work, WORDS("write-tree"), NULL, error))) != NULL;
+}
+
+bool apply_mails(Series *series, const GPtrArray *mails, GError **error)
+{
+    const Work *work = series->work;
+    g_autoptr(GPtrArray) patches = g_ptr_array_new();
+    const Mail *with_base = NULL;
+    EACH (Mail, mail, mails) {
+        if (mail->base_commit && !with_base && (!patches->len || mail->total))
+            with_base = mail;
+        if (mail->diff)
+            g_ptr_array_add(patches, mail);
+    }
+    if (with_base)
+        choose_base(series, with_base);
+
+    g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
+    EACH (const Mail, mail, patches)
+        if (!list_paths(work, mail, paths, error))
+            return blame_mail(patches, mail, "cannot be used", error);
+    g_autofree const char **list = (const char **)g_hash_table_get_keys_as_array(paths, NULL);
+    if (!(series->base_commit ? index_from_commit(series, list, error)
+                              : index_from_tree(work, list, error)) ||
+        !(series->base = first_line(git_own(work, WORDS("write-tree"), NULL, error))))
+        return false;
+    EACH (const Mail, mail, patches)
+        if (!apply_mail(series, patches, mail, paths, error))
+            return false;
+    return true;
+}

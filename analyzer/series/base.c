@@ -1,0 +1,128 @@
+/* Keeps what a series changed in the checkout from being run, or from steering the check. */
+#include "series/input.h"
+
+#include "base/pattern.h"
+#include "base/progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/file.h>
+
+/* Files that make neither reads nor builds into a program of its own. */
+static const char NEVER_RUN[] =
+    "^(?!scripts/|(.*/)?tools/)(.*\\.(c|S|rst|dtsi?)|MAINTAINERS|Documentation/.*\\.yaml)$";
+/* Host programs include some headers, but only "make prepare" builds those. */
+static const char RUN_BY_PREPARE[] = "^(?!scripts/|(.*/)?(tools|generated)/).*\\.h$";
+
+/* One copy for each tree is kept and brought up to date, so its paths and its cache stay valid. */
+static bool copy_base(Series *series, GError **error)
+{
+    if (series->copy)
+        return true;
+    const Work *work = series->work;
+    g_autofree char *cache =
+        g_canonicalize_filename(series->request.cache ? series->request.cache : work->folder, NULL);
+    const char *home = intern_printf("%s/bases/%016" PRIx64, cache, digest_text(0, work->tree));
+    const char *copy = intern_printf("%s/tree", home), *whole = intern_printf("%s/index", home),
+               *unfinished = intern_printf("%s/unfinished", home);
+    if (g_mkdir_with_parents(home, 0700) ||
+        (series->copy_lock = open(home, O_RDONLY | O_CLOEXEC)) < 0)
+        return fail(error, "cannot write to %s: %s", home, g_strerror(errno));
+    progress("pteflow: copying the base of the series");
+    flock(series->copy_lock, LOCK_EX);
+    /* The index is away while the copy changes, so an interrupted one is never built upon. */
+    if (g_rename(whole, unfinished)) {
+        remove_tree(copy);
+        g_unlink(unfinished);
+        g_unlink(intern_printf("%s.lock", unfinished));
+    }
+    g_mkdir(copy, 0700);
+    if (!check_out(work, series->base_commit, copy, unfinished, error))
+        return false;
+    series->copy = copy;
+    return !g_rename(unfinished, whole) ||
+           fail(error, "cannot write %s: %s", whole, g_strerror(errno));
+}
+
+static bool lies_in(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return !strncmp(path, folder, length) && (!path[length] || path[length] == '/');
+}
+
+/* Its name in the tree, if the checkout changes it, a file in it, or a link on the way to it. */
+static const char *changed_name(const Series *series, const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    for (char *slash = whole; (slash = strchr(slash + 1, '/'));) {
+        g_autofree char *folder = g_strndup(whole, (size_t)(slash - whole));
+        g_autofree char *real = realpath(folder, NULL);
+        if (g_strcmp0(real, series->work->tree))
+            continue;
+        EACH (const Change, change, series->to_base)
+            if (lies_in(changed_path(change), slash + 1) ||
+                lies_in(slash + 1, changed_path(change)))
+                return g_intern_string(slash + 1);
+    }
+    g_autofree char *real = realpath(path, NULL);
+    return real && !g_str_equal(real, whole) ? changed_name(series, real) : NULL;
+}
+
+bool series_guard_cache(const Series *series, GError **error)
+{
+    const char *cache = series->request.cache;
+    return !cache || !changed_name(series, cache) ||
+           fail(error,
+                "the checkout changes files in the cache %s; choose another with --cache-dir",
+                cache);
+}
+
+bool series_guard_path(Series *series, const char **path, GError **error)
+{
+    const char *name = *path && series->base_is_trusted ? changed_name(series, *path) : NULL;
+    if (!name)
+        return true;
+    if (!copy_base(series, error))
+        return false;
+    *path = intern_printf("%s/%s", series->copy, name);
+    series_note(series, "the checkout changes %s, so it was taken from the base", name);
+    return g_file_test(*path, G_FILE_TEST_EXISTS) ||
+           fail(error, "%s is not in the base, and a series may not steer its own check", name);
+}
+
+static bool make_sees_change(const Series *series, bool prepared)
+{
+    g_autoptr(Pattern) never = pattern_printf("%s", NEVER_RUN);
+    g_autoptr(Pattern) header = pattern_printf("%s", RUN_BY_PREPARE);
+    EACH (const Change, change, series->to_base) {
+        const char *path = change->old_path;
+        if (!path || strchr(path, '\n') ||
+            !(pattern_occurs(never, path) || (prepared && pattern_occurs(header, path))))
+            return true;
+    }
+    return false;
+}
+
+bool series_guard_build(Series *series, BuildRequest *request, GError **error)
+{
+    const char *tree = series->work->tree, *own = intern_printf("%s/.config", tree);
+    g_autofree char *build_dir = request->build_dir ? realpath(request->build_dir, NULL) : NULL;
+    if (!g_strcmp0(build_dir, tree) && is_file(own))
+        request->build_dir = NULL;
+    if (!series_guard_path(series, &request->build_dir, error) ||
+        !series_guard_path(series, &request->config, error) ||
+        !series_guard_path(series, &request->database, error))
+        return false;
+    bool prepared = !request->config && is_prepared(request->build_dir ? request->build_dir : tree);
+    if (request->database || !series->base_is_trusted || !make_sees_change(series, prepared))
+        return true;
+    if (!copy_base(series, error))
+        return false;
+    request->tree = series->copy;
+    if (!request->build_dir && !request->config && is_file(own) && !changed_name(series, own))
+        request->config = own;
+    return true;
+}

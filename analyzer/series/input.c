@@ -1,0 +1,129 @@
+/* Files, folders, quilt series and standard input to mails. */
+#include "series/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+static GString *read_bytes(const char *path, GError **error)
+{
+    int file = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    char block[1 << 16];
+    ssize_t size = -1;
+    while (file >= 0 && (size = read(file, block, sizeof block)) > 0)
+        g_string_append_len(bytes, block, size);
+    bool whole = !size || fail(error, "%s", g_strerror(errno));
+    if (file >= 0)
+        close(file);
+    /* With -f, gzip passes on what is not compressed. */
+    return whole ? run_program(WORDS("gzip", "-dcf"), bytes, error) : NULL;
+}
+
+static bool read_file(const Work *work, const char *path, GPtrArray *mails, GError **error)
+{
+    const char *name = g_str_equal(path, "-") ? "standard input" : path;
+    g_autoptr(GString) text = read_bytes(path, error);
+    if (text && memchr(text->str, 0, text->len))
+        return fail(error, "%s holds NUL bytes: it is binary or UTF-16; save it as UTF-8", name);
+    if (text && g_str_has_prefix(text->str, BYTE_ORDER_MARK))
+        g_string_erase(text, 0, sizeof BYTE_ORDER_MARK - 1);
+    g_autofree char *title = g_path_get_basename(name);
+    if (text && read_mailbox(work, text, title, mails, error))
+        return true;
+    g_prefix_error(error, "%s: ", name);
+    return false;
+}
+
+static bool read_quilt_entry(const Work *work, const char *folder, char **words, GPtrArray *mails,
+                             GError **error)
+{
+    unsigned first = mails->len;
+    if (!read_file(work, intern_printf("%s/%s", folder, words[0]), mails, error))
+        return false;
+    bool has_diff = false;
+    for (unsigned i = first; i < mails->len; i++) {
+        Mail *mail = mails->pdata[i];
+        has_diff |= mail->diff != NULL;
+        for (char **option = words + 1; *option; option++) {
+            if (g_str_equal(*option, "-R"))
+                mail->reversed = true;
+            else if (g_regex_match_simple("^-p\\d+$", *option, 0, 0))
+                mail->strip = g_intern_string(*option);
+            else
+                return fail(error, "the option is '%s', but must be -pN or -R", *option);
+        }
+    }
+    return has_diff || fail(error, "%s holds no diff", words[0]);
+}
+
+static bool read_quilt(Series *series, const char *path, GPtrArray *mails, GError **error)
+{
+    series->request.as_given = true;
+    g_autofree char *text = read_text(path, error), *folder = g_path_get_dirname(path);
+    if (!text)
+        return false;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (unsigned i = 0; lines[i]; i++) {
+        g_auto(GStrv) parts = g_regex_split_simple("(?:^|\\s)#", lines[i], 0, 0);
+        if (!*parts || !*g_strstrip(*parts))
+            continue;
+        g_auto(GStrv) words = g_regex_split_simple("\\s+", *parts, 0, 0);
+        if (!read_quilt_entry(series->work, folder, words, mails, error)) {
+            g_prefix_error(error, "%s:%u: ", path, i + 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void list_files(const char *folder, const char *expression, GPtrArray *paths)
+{
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *name; files && (name = g_dir_read_name(files));)
+        if (*name != '.' && g_regex_match_simple(expression, name, G_REGEX_CASELESS, 0))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+}
+
+/* 2.patch comes before 10.patch. */
+static int compare_names(const void *a, const void *b)
+{
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool read_folder(Series *series, const char *folder, GPtrArray *mails, GError **error)
+{
+    const char *list = intern_printf("%s/series", folder);
+    if (is_file(list))
+        return read_quilt(series, list, mails, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    list_files(folder, "\\.(patch|diff|eml|mbox|mbx)(\\.gz)?$", paths);
+    list_files(intern_printf("%s/cur", folder), "", paths);
+    list_files(intern_printf("%s/new", folder), "", paths);
+    g_ptr_array_sort(paths, compare_names);
+    EACH (const char, path, paths)
+        if (!read_file(series->work, path, mails, error))
+            return false;
+    return paths->len ||
+           fail(error, "%s holds no *.patch file, no quilt series and no Maildir", folder);
+}
+
+/* A mailbox, too, may be saved under the name "series". */
+static bool is_quilt_series(const char *path)
+{
+    if (!g_regex_match_simple("(^|[/.])series(\\.conf)?$", path, 0, 0) || !is_file(path))
+        return false;
+    g_autofree char *text = read_text(path, NULL);
+    return text && !g_regex_match_simple("^(Subject:|diff|---) ", text, G_REGEX_MULTILINE, 0);
+}
+
+bool read_input(Series *series, GPtrArray *mails, GError **error)
+{
+    const char *input = series->request.input;
+    if (is_directory(input))
+        return read_folder(series, input, mails, error);
+    return is_quilt_series(input) ? read_quilt(series, input, mails, error)
+                                  : read_file(series->work, input, mails, error);
+}

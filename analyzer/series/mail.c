@@ -1,0 +1,152 @@
+/* Git splits and decodes the mails; this reads what their subjects and trailers mean. */
+#include "series/input.h"
+
+#include "base/pattern.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The interned first group, or NULL. */
+static const char *find(const char *expression, const char *text)
+{
+    g_autoptr(Pattern) pattern = pattern_printf("%s", expression);
+    Match match = {0};
+    return pattern_next(pattern, text, strlen(text), &match) ? match_group(&match, text) : NULL;
+}
+
+static unsigned find_number(const char *expression, const char *text, unsigned otherwise)
+{
+    const char *digits = find(expression, text);
+    return digits ? (unsigned)strtoul(digits, NULL, 10) : otherwise;
+}
+
+/* A carriage return on a header line came from transport. One in a hunk alone is the file's own. */
+static void undo_crlf(GString *text)
+{
+    if (!find("\\A\\s*.*\\n.*\\r\\n()", text->str))
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < text->len; i++)
+        if (text->str[i] != '\r' || text->str[i + 1] != '\n')
+            text->str[kept++] = text->str[i];
+    g_string_truncate(text, kept);
+}
+
+/* Deletes the file, since git would not overwrite it. */
+static GString *take_part(const Work *work, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(work->folder, name, NULL), *bytes = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(path, &bytes, &size, error))
+        return NULL;
+    (void)remove(path);
+    GString *text = g_string_new_len(bytes, (gssize)size);
+    undo_crlf(text);
+    return text;
+}
+
+/* Leaves the files "message" and "patch", and returns the decoded author and subject. */
+static GString *decode(const Work *work, const GString *text, GError **error)
+{
+    return git_own(work, WORDS("mailinfo", "-k", "--quoted-cr=nowarn", "message", "patch"), text,
+                   error);
+}
+
+static void read_tags(Mail *mail, const char *subject)
+{
+    const char *tags = find("^((?:\\s*(?:\\[[^]]*\\]|(?i:re|aw|sv|fwd?)\\s*:))*)", subject);
+    mail->is_reply = find("(?i)(?:^|[]:])\\s*(re|aw|sv)\\s*:", tags) != NULL;
+    mail->is_resent = find("(?i)(resend|repost)", tags) != NULL;
+    mail->version = find_number("(?i)(?:\\b|_|patch|rfc)v(\\d{1,3})(?![.\\d])", tags, 1);
+    mail->number = find_number("(?<![\\w.])(\\d{1,4})/\\d{1,4}\\b(?!\\.)", tags, 0);
+    mail->total = find_number("(?<![\\w.])\\d{1,4}/(\\d{1,4})\\b(?!\\.)", tags, 0);
+    mail->origin.subject = find("^(?:\\s*\\[[^]]*\\])*\\s*(.*)", subject);
+}
+
+/* A subject in the body would hide the real one, so git gets the headers alone. */
+static bool read_headers(const Work *work, const GString *text, Mail *mail, GError **error)
+{
+    const char *end = strstr(text->str, "\n\n");
+    g_autoptr(GString) headers = g_string_new_len(text->str, end ? end + 2 - text->str : -1);
+    g_autoptr(GString) decoded = decode(work, headers, error);
+    if (!decoded)
+        return false;
+    mail->origin.mail_subject = find("^Subject: (.+)", decoded->str);
+    if (mail->origin.mail_subject)
+        read_tags(mail, mail->origin.mail_subject);
+    g_string_replace(headers, "\n\t", " ", 0);
+    g_string_replace(headers, "\n ", " ", 0);
+    mail->origin.message_id = find("(?i)^Message-ID:\\h*(<[!-~]+?>)", headers->str);
+    mail->origin.references = find("(?i)^References:\\h*(<[ -~]+>)", headers->str);
+    if (!mail->origin.references)
+        mail->origin.references = find("(?i)^In-Reply-To:\\h*(<[!-~]+?>)", headers->str);
+    return true;
+}
+
+static bool read_body(const Work *work, const GString *text, Mail *mail, GError **error)
+{
+    g_autoptr(GString) decoded = decode(work, text, error);
+    g_autoptr(GString) message = decoded ? take_part(work, "message", error) : NULL;
+    g_autoptr(GString) patch = message ? take_part(work, "patch", error) : NULL;
+    if (!patch)
+        return false;
+    const char *name = find("^Author: (.+)", decoded->str);
+    const char *address = find("^Email: (.+)", decoded->str);
+    if (name && address)
+        mail->origin.author = intern_printf("%s <%s>", name, address);
+    g_string_append(message, patch->str);
+    mail->base_commit = find("^base-commit: ([0-9a-f]{7,64})\\s*$", message->str);
+    mail->has_prerequisites = find("^prerequisite-(patch-id):", message->str) != NULL;
+    if (find("^(diff --git |--- .*\\n\\+\\+\\+ |@@ -\\d)", patch->str))
+        mail->diff = g_steal_pointer(&patch);
+    return true;
+}
+
+/* An attached format-patch file starts with a "From " line, at which git splits the mail. */
+static bool lacks_last_part(const GString *text)
+{
+    const char *boundary = find("(?i)\\A(?:.+\\n)*?.*\\bboundary=\"?([^\"\\s;]+)", text->str);
+    return boundary && !strstr(text->str, intern_printf("\n--%s--", boundary));
+}
+
+static GString *next_mail(const Work *work, unsigned *next, unsigned count, GError **error)
+{
+    g_autoptr(GString) text = take_part(work, intern_printf("%04u", (*next)++), error);
+    while (text && *next <= count && lacks_last_part(text)) {
+        g_autoptr(GString) rest = take_part(work, intern_printf("%04u", (*next)++), error);
+        if (!rest)
+            return NULL;
+        g_string_append(text, rest->str);
+    }
+    return g_steal_pointer(&text);
+}
+
+bool read_mailbox(const Work *work, const GString *text, const char *name, GPtrArray *mails,
+                  GError **error)
+{
+    if (!text->str[strspn(text->str, " \t\r\n")])
+        return fail(error, "it is empty");
+    const char *printed = first_line(
+        git_own(work, WORDS("mailsplit", "-b", "--keep-cr", "--mboxrd", "-o."), text, error));
+    if (!printed)
+        return false;
+    for (unsigned next = 1, count = (unsigned)strtoul(printed, NULL, 10); next <= count;) {
+        Mail *mail = g_new(Mail, 1);
+        *mail = (Mail){.origin.subject = g_intern_string(name), .version = 1};
+        g_ptr_array_add(mails, mail);
+        g_autoptr(GString) one = next_mail(work, &next, count, error);
+        if (!one || !read_headers(work, one, mail, error) || !read_body(work, one, mail, error)) {
+            g_prefix_error(error, "cannot read the mail \"%s\": ", mail->origin.subject);
+            return false;
+        }
+    }
+    return true;
+}
+
+void mail_free(void *pointer)
+{
+    Mail *mail = pointer;
+    if (mail->diff)
+        g_string_free(mail->diff, true);
+    g_free(mail);
+}
