@@ -59,8 +59,8 @@ prelude:
   - asm/pgalloc.h
   - asm/tlbflush.h
   - asm/fixmap.h
-# These only prefix messages.
-harmless_macros: [pr_fmt, dev_fmt]
+# These only prefix messages, or turn them on.
+harmless_macros: [pr_fmt, dev_fmt, DEBUG]
 
 types:
   - {role: entry, level: pte, names: pte_t}

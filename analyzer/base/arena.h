@@ -9,7 +9,11 @@ typedef struct {
     size_t left;
 } Arena;
 
+/* For a process that takes and frees much memory, and wants it fast. */
+void tune_allocator(void);
+
 void *arena_alloc(Arena *arena, size_t size);
+char *arena_text(Arena *arena, const char *text);
 void arena_clear(Arena *arena);
 
 #define ARENA_NEW(arena, Type, ...)                                                                \

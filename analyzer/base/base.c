@@ -56,9 +56,13 @@ char *read_text(const char *path, GError **error)
         return NULL;
     }
     g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)size);
-    GString *text = g_string_new(valid + (g_str_has_prefix(valid, "\xEF\xBB\xBF") ? 3 : 0));
-    g_string_replace(text, "\r\n", "\n", 0);
-    return g_strdelimit(g_string_free(text, false), "\r", '\n');
+    char *to = valid;
+    for (const char *from = valid + (g_str_has_prefix(valid, "\xEF\xBB\xBF") ? 3 : 0); *from;
+         from++)
+        if (from[0] != '\r' || from[1] != '\n')
+            *to++ = (char)(*from == '\r' ? '\n' : *from);
+    *to = '\0';
+    return g_steal_pointer(&valid);
 }
 
 bool is_file(const char *path)
@@ -81,4 +85,10 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
 void remove_tree(const char *path)
 {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void append_string(GString *strings, const char *string)
+{
+    g_string_append(strings, string ? string : "");
+    g_string_append_c(strings, '\0');
 }

@@ -38,6 +38,14 @@ bool is_directory(const char *path);
 /* Deletes a folder and what it holds, without following links. */
 void remove_tree(const char *path);
 
+/* For strings that lie one after another, each with its NUL. */
+void append_string(GString *strings, const char *string);
+
+static inline const char *next_string(const char *string)
+{
+    return string + strlen(string) + 1;
+}
+
 static inline uint64_t low_bits(unsigned count)
 {
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;

@@ -7,10 +7,13 @@
 
 static const int64_t SIZE_LIMIT = INT64_C(2) << 30;
 
+enum { PRUNE_INTERVAL = 64 << 20 };
+
 struct Cache {
     char *directory, *results, *scratch;
-    bool temporary, grew;
-    unsigned scratch_files;
+    bool temporary;
+    int scratch_files;
+    _Atomic int64_t growth;
     int64_t started; /* on the file system's clock */
     Files *files;
 };
@@ -82,7 +85,8 @@ static void prune(const Cache *cache)
 void cache_close(Cache *cache)
 {
     remove_tree(cache->temporary ? cache->directory : cache->scratch);
-    if (cache->grew)
+    /* Looking at every file is slow, so it is done about once for so much growth. */
+    if (!cache->temporary && cache->growth > g_random_int_range(0, PRUNE_INTERVAL))
         prune(cache);
     files_free(cache->files);
     g_free(cache->directory);
@@ -98,7 +102,8 @@ const char *cache_directory(const Cache *cache)
 
 const char *cache_scratch(Cache *cache, const char *suffix)
 {
-    return intern_printf("%s/%u%s", cache->scratch, cache->scratch_files++, suffix);
+    return intern_printf("%s/%d%s", cache->scratch, g_atomic_int_add(&cache->scratch_files, 1),
+                         suffix);
 }
 
 Files *cache_files(const Cache *cache)
@@ -111,45 +116,104 @@ static const char *manifest_path(const Cache *cache, Digest key)
     return intern_printf("%s/%016" PRIx64 ".inputs", cache->results, key);
 }
 
-/* A manifest is a run of NUL-terminated paths. */
-static const char *result_path(Cache *cache, Digest key, const char *manifest, size_t size)
+Digest cache_key(Cache *cache, const char *work)
 {
-    Digest state = digest_bytes(key, manifest, size);
-    for (const char *path = manifest; path < manifest + size; path += strlen(path) + 1) {
-        Digest content = files_digest(cache->files, path);
-        state = digest_bytes(state, &content, sizeof content);
+    return digest_text(files_digest(cache->files, "/proc/self/exe"), work);
+}
+
+bool cache_saw_change(Cache *cache, const char *path)
+{
+    bool ours =
+        g_str_has_prefix(path, cache->directory) || files_actual(cache->files, path) != path;
+    return !ours && files_stamp(cache->files, path) && change_time(path) > cache->started;
+}
+
+/* A manifest has this and a NUL-terminated path for each input. The stamp saves reading it. */
+typedef struct {
+    Digest stamp, digest;
+} Input;
+
+static const char *result_path(Cache *cache, Digest key, const char *manifest, size_t size,
+                               GHashTable *inputs)
+{
+    Digest state = key;
+    for (const char *at = manifest; at + sizeof(Input) < manifest + size;) {
+        Input input;
+        memcpy(&input, at, sizeof input);
+        const char *path = at + sizeof input;
+        if (files_stamp(cache->files, path) != input.stamp)
+            input.digest = files_digest(cache->files, path);
+        state = digest_text(state ^ input.digest, path);
+        if (inputs && !g_hash_table_contains(inputs, path))
+            g_hash_table_add(inputs, g_strdup(path));
+        at = path + strlen(path) + 1;
     }
     return intern_printf("%s/%016" PRIx64 "-%016" PRIx64, cache->results, key, state);
 }
 
-const char *cache_find(Cache *cache, Digest key)
+const char *cache_find_inputs(Cache *cache, Digest key, GHashTable *inputs)
 {
     g_autofree char *manifest = NULL;
     size_t size = 0;
     if (!g_file_get_contents(manifest_path(cache, key), &manifest, &size, NULL))
         return NULL;
-    const char *path = result_path(cache, key, manifest, size);
+    const char *path = result_path(cache, key, manifest, size, inputs);
     /* Pruning goes by access time, which a noatime mount would not keep. */
     const struct timespec touch[] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}};
     return utimensat(AT_FDCWD, path, touch, 0) ? NULL : path;
 }
 
+const char *cache_find(Cache *cache, Digest key)
+{
+    return cache_find_inputs(cache, key, NULL);
+}
+
+/* Nothing is synced: a result has a digest of its own, and the cache is disposable. */
+static bool write_scratch(const char *path, const GString *bytes)
+{
+    return g_file_set_contents_full(path, bytes->str, (gssize)bytes->len, G_FILE_SET_CONTENTS_NONE,
+                                    0600, NULL);
+}
+
 const char *cache_keep(Cache *cache, Digest key, const GPtrArray *inputs, const char *scratch)
 {
     g_autoptr(GString) manifest = g_string_new(NULL);
-    EACH (const char, path, inputs) {
-        bool ours =
-            g_str_has_prefix(path, cache->directory) || files_actual(cache->files, path) != path;
-        if (!ours && files_digest(cache->files, path) && change_time(path) > cache->started)
+    for (unsigned i = 0; inputs && i < inputs->len; i++) {
+        const char *path = inputs->pdata[i];
+        Input input = {files_stamp(cache->files, path), files_digest(cache->files, path)};
+        if (cache_saw_change(cache, path))
             return scratch;
+        g_string_append_len(manifest, (const char *)&input, sizeof input);
         g_string_append_len(manifest, path, (gssize)strlen(path) + 1);
     }
-    const char *path = result_path(cache, key, manifest->str, manifest->len);
-    if (!g_file_set_contents_full(
-            manifest_path(cache, key), manifest->str, (gssize)manifest->len,
-            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, NULL) ||
-        g_rename(scratch, path))
+    const char *path = result_path(cache, key, manifest->str, manifest->len, NULL),
+               *listed = cache_scratch(cache, ".inputs");
+    GStatBuf status;
+    if (!write_scratch(listed, manifest) || g_rename(listed, manifest_path(cache, key)) ||
+        g_stat(scratch, &status) || g_rename(scratch, path))
         return scratch;
-    cache->grew = true;
+    cache->growth += status.st_size + (int64_t)manifest->len;
     return path;
+}
+
+void cache_save(Cache *cache, Digest key, const GPtrArray *inputs, GString *bytes)
+{
+    const char *scratch = cache_scratch(cache, ".saved");
+    Digest digest = digest_bytes(0, bytes->str, bytes->len);
+    g_string_append_len(bytes, (const char *)&digest, sizeof digest);
+    if (write_scratch(scratch, bytes))
+        cache_keep(cache, key, inputs, scratch);
+    g_string_truncate(bytes, bytes->len - sizeof digest);
+}
+
+GMappedFile *cache_load(Cache *cache, Digest key, size_t *size)
+{
+    const char *path = cache_find(cache, key);
+    g_autoptr(GMappedFile) file = path ? g_mapped_file_new(path, false, NULL) : NULL;
+    if (!file || g_mapped_file_get_length(file) < sizeof(Digest))
+        return NULL;
+    const char *bytes = g_mapped_file_get_contents(file);
+    *size = g_mapped_file_get_length(file) - sizeof(Digest);
+    Digest digest = digest_bytes(0, bytes, *size);
+    return memcmp(&digest, bytes + *size, sizeof digest) ? NULL : g_steal_pointer(&file);
 }

@@ -21,11 +21,23 @@ const char *cache_scratch(Cache *cache, const char *suffix);
 
 Files *cache_files(const Cache *cache);
 
+/* The start of a key for work that this program does itself; another build of it has other keys. */
+Digest cache_key(Cache *cache, const char *work);
+
+/* Whether the file changed during this run, so that nothing made from it may be kept. */
+bool cache_saw_change(Cache *cache, const char *path);
+
 /* The interned path of the result whose inputs are as they are now, or NULL. */
 const char *cache_find(Cache *cache, Digest key);
+/* Also adds copies of the inputs' paths to a set. */
+const char *cache_find_inputs(Cache *cache, Digest key, GHashTable *inputs);
 
 /*
  * Files a scratch file as the result of `key`, and returns where it now is. An input may be a
  * file that does not exist. A result stays in scratch if an input changed during the run.
  */
 const char *cache_keep(Cache *cache, Digest key, const GPtrArray *inputs, const char *scratch);
+
+/* The same for a result in memory, with a guard against damage. `inputs` may be NULL. */
+void cache_save(Cache *cache, Digest key, const GPtrArray *inputs, GString *bytes);
+GMappedFile *cache_load(Cache *cache, Digest key, size_t *size);

@@ -1,10 +1,24 @@
 #include "base/files.h"
 
+#include "base/arena.h"
+
+#include <sys/stat.h>
 #include <xxhash.h>
+
+/* File times can be this coarse, so a younger file may change again without showing it. */
+enum { SETTLED_SECONDS = 2 };
+
+typedef struct {
+    bool is_file, is_folder;
+    Digest stamp, digest; /* 0 until needed */
+} Known;
 
 struct Files {
     GHashTable *stand_ins;
-    GHashTable *digests; /* actual path -> Digest */
+    GHashTable *known; /* actual path -> Known */
+    int64_t settled;   /* seconds; what changed earlier can be told by its times */
+    Arena arena;
+    GMutex lock;
 };
 
 Digest digest_bytes(Digest seed, const void *bytes, size_t size)
@@ -17,19 +31,33 @@ Digest digest_text(Digest seed, const char *text)
     return digest_bytes(seed, text, strlen(text) + 1);
 }
 
+Digest digest_number(Digest seed, uint64_t number)
+{
+    return digest_bytes(seed, &number, sizeof number);
+}
+
 Files *files_new(void)
 {
     Files *files = g_new(Files, 1);
-    *files = (Files){g_hash_table_new(g_str_hash, g_str_equal),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *files = (Files){.stand_ins = g_hash_table_new(g_str_hash, g_str_equal),
+                     .known = g_hash_table_new(hash_path, g_str_equal),
+                     .settled = g_get_real_time() / G_USEC_PER_SEC - SETTLED_SECONDS};
+    g_mutex_init(&files->lock);
     return files;
 }
 
 void files_free(Files *files)
 {
     g_hash_table_unref(files->stand_ins);
-    g_hash_table_unref(files->digests);
+    g_hash_table_unref(files->known);
+    arena_clear(&files->arena);
+    g_mutex_clear(&files->lock);
     g_free(files);
+}
+
+unsigned hash_path(const void *path)
+{
+    return (unsigned)XXH3_64bits(path, strlen(path));
 }
 
 void files_stand_in(Files *files, const char *path, const char *replacement)
@@ -50,32 +78,75 @@ const char *files_actual(const Files *files, const char *path)
 {
     if (!g_hash_table_size(files->stand_ins))
         return path;
-    g_autofree char *plain =
-        strstr(path, "/.") || strstr(path, "//") ? g_canonicalize_filename(path, NULL) : NULL;
+    bool is_plain = !strstr(path, "/./") && !strstr(path, "/../") && !strstr(path, "//");
+    g_autofree char *plain = is_plain ? NULL : g_canonicalize_filename(path, NULL);
     void *replacement = NULL;
     return g_hash_table_lookup_extended(files->stand_ins, plain ? plain : path, NULL, &replacement)
                ? replacement
                : path;
 }
 
-char *files_read(const Files *files, const char *path, size_t *size)
+static char *read_bytes(const char *path, size_t *size)
 {
     char *bytes = NULL;
+    return g_file_get_contents(path, &bytes, size, NULL) ? bytes : NULL;
+}
+
+char *files_read(const Files *files, const char *path, size_t *size)
+{
     path = files_actual(files, path);
-    return path && is_file(path) && g_file_get_contents(path, &bytes, size, NULL) ? bytes : NULL;
+    return path && is_file(path) ? read_bytes(path, size) : NULL;
+}
+
+/* Most paths that are tried lie in folders that do not exist, and those need no system call. */
+static Known *look_at(Files *files, const char *path)
+{
+    Known *known = g_hash_table_lookup(files->known, path);
+    if (known)
+        return known;
+    char *key = arena_text(&files->arena, path), *slash = strrchr(key, '/');
+    bool may_exist = true;
+    if (slash && slash > key) {
+        *slash = '\0';
+        may_exist = look_at(files, key)->is_folder;
+        *slash = '/';
+    }
+    known = ARENA_NEW(&files->arena, Known, 0);
+    g_hash_table_insert(files->known, key, known);
+    struct stat status;
+    if (!may_exist || stat(path, &status))
+        return known;
+    const int64_t parts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
+                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    known->is_folder = S_ISDIR(status.st_mode);
+    known->is_file = S_ISREG(status.st_mode);
+    if (known->is_file && status.st_ctim.tv_sec < files->settled)
+        known->stamp = digest_bytes(0, parts, sizeof parts) | 1;
+    return known;
+}
+
+static Digest identify(Files *files, const char *path, bool by_stamp)
+{
+    const char *actual = files_actual(files, path);
+    if (!actual)
+        return 0;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&files->lock);
+    Known *known = look_at(files, actual);
+    if (by_stamp && known->stamp && actual == path)
+        return known->stamp;
+    size_t size = 0;
+    g_autofree char *bytes = known->is_file && !known->digest ? read_bytes(actual, &size) : NULL;
+    if (bytes)
+        known->digest = digest_bytes(0, bytes, size) | 1;
+    return known->digest;
 }
 
 Digest files_digest(Files *files, const char *path)
 {
-    const char *actual = files_actual(files, path);
-    Digest *digest = actual ? g_hash_table_lookup(files->digests, actual) : NULL;
-    if (digest || !actual)
-        return digest ? *digest : 0;
-    digest = g_new0(Digest, 1);
-    size_t size = 0;
-    g_autofree char *bytes = files_read(files, path, &size);
-    if (bytes)
-        *digest = digest_bytes(0, bytes, size) | 1;
-    g_hash_table_insert(files->digests, g_strdup(actual), digest);
-    return *digest;
+    return identify(files, path, false);
+}
+
+Digest files_stamp(Files *files, const char *path)
+{
+    return identify(files, path, true);
 }

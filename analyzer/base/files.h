@@ -9,6 +9,10 @@ typedef uint64_t Digest;
 Digest digest_bytes(Digest seed, const void *bytes, size_t size);
 Digest digest_text(Digest seed, const char *text);
 
+Digest digest_number(Digest seed, uint64_t number);
+/* For tables with long keys. */
+unsigned hash_path(const void *path);
+
 Files *files_new(void);
 void files_free(Files *files);
 
@@ -25,3 +29,6 @@ char *files_read(const Files *files, const char *path, size_t *size);
 
 /* Each file is looked at once in a run. A missing one has the digest 0. */
 Digest files_digest(Files *files, const char *path);
+/* As good as the digest for telling that a file has not changed, and mostly had without reading it.
+ */
+Digest files_stamp(Files *files, const char *path);

@@ -6,6 +6,7 @@
 struct Pattern {
     pcre2_code *code;
     pcre2_match_data *groups;
+    char *text;
 };
 
 Pattern *pattern_new(const char *expression, GError **error)
@@ -22,7 +23,8 @@ Pattern *pattern_new(const char *expression, GError **error)
     }
     pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
     Pattern *pattern = g_new(Pattern, 1);
-    *pattern = (Pattern){compiled, pcre2_match_data_create_from_pattern(compiled, NULL)};
+    *pattern = (Pattern){compiled, pcre2_match_data_create_from_pattern(compiled, NULL),
+                         g_strdup(expression)};
     return pattern;
 }
 
@@ -38,8 +40,14 @@ Pattern *pattern_printf(const char *format, ...)
     return pattern;
 }
 
+const char *pattern_text(const Pattern *pattern)
+{
+    return pattern->text;
+}
+
 void pattern_free(Pattern *pattern)
 {
+    g_free(pattern->text);
     pcre2_match_data_free(pattern->groups);
     pcre2_code_free(pattern->code);
     g_free(pattern);

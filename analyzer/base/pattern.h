@@ -13,6 +13,7 @@ typedef struct {
 Pattern *pattern_new(const char *expression, GError **error);
 /* For the program's own expressions, which are known to compile. */
 Pattern *pattern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
+const char *pattern_text(const Pattern *pattern);
 void pattern_free(Pattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)
 

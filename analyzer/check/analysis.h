@@ -55,6 +55,8 @@ typedef struct {
 } Judgment;
 
 /* gather.c */
+/* Reads a file of the tree that is not parsed. NULL if there is none. */
+char *read_input(const Analysis *analysis, const char *path);
 ParserOptions parser_options(const Model *model, const CheckOptions *options);
 Unit *take_in(Analysis *analysis, const Parsed *parsed);
 /* Parses and links the files that are wanted. Returns whether there were any. */

@@ -44,7 +44,7 @@ static GArray *read_lines(const Analysis *analysis, const AssemblyFiles *group)
     EACH (const char, file, group->files) {
         TableLine found = {
             {file, "", 0, 1}, intern_printf("%s/%s", analysis->build->tree, file), NULL, NULL};
-        g_autofree char *text = files_read(analysis->files, found.path, NULL);
+        g_autofree char *text = read_input(analysis, found.path);
         unsigned before = lines->len;
         if (!text)
             continue;

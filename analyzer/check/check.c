@@ -2,6 +2,7 @@
 #include "check/analysis.h"
 
 #include "base/progress.h"
+#include "check/memo.h"
 
 static void add_trait(GHashTable *traits, const char *name, unsigned trait)
 {
@@ -85,19 +86,25 @@ static const char *relative_path(const void *build, const char *path)
     return build_relative(build, path);
 }
 
-Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options,
-                     GError **error)
+/* A worker that died may not die again. */
+static bool is_repeatable(const Analysis *analysis)
 {
-    progress("pteflow: selecting files");
+    EACH (const Parsed, parsed, analysis->troubled)
+        if (!parsed->ir)
+            return false;
+    return !analysis->options->explain_file;
+}
+
+static Results *check_anew(Model *model, const Build *build, Cache *cache, Index *index,
+                           const CheckOptions *options, GError **error)
+{
     ParserOptions parsing = parser_options(model, options);
-    g_autoptr(Loader) loader = loader_new(build, cache, model->vocabulary_pattern, &parsing);
+    g_autoptr(Loader) loader = loader_new(build, cache, index, &parsing);
     g_autoptr(GHashTable) traits = g_hash_table_new(NULL, NULL),
                           units = g_hash_table_new(NULL, NULL),
                           given_up = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) defined = g_ptr_array_new(), troubled = g_ptr_array_new();
     g_autoptr(Results) results = results_new();
-    results->tree = build->tree;
-    results->configuration = build->origin;
     results->arch = model->arch;
     results->files_in_build = build->commands->len;
     Environment environment = describe_architecture(model, traits);
@@ -113,11 +120,31 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
                          .troubled = troubled,
                          .given_up = given_up};
     bool done = analyse(&analysis, cache, error);
+    if (done && is_repeatable(&analysis))
+        memo_save(cache, memo_key(model, build, cache, options), index, loader_inputs(loader),
+                  results);
     g_clear_pointer(&analysis.phases, g_ptr_array_unref);
     bits_clear();
     program_free(analysis.program);
     g_clear_pointer(&analysis.assembly, ir_close);
     return done ? g_steal_pointer(&results) : NULL;
+}
+
+Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options,
+                     GError **error)
+{
+    progress("pteflow: selecting files");
+    g_autoptr(Index) index = index_new(build, cache, model->vocabulary_pattern);
+    Results *results = options->explain_file
+                           ? NULL
+                           : memo_recall(cache, memo_key(model, build, cache, options), index);
+    if (!results)
+        results = check_anew(model, build, cache, index, options, error);
+    if (results) {
+        results->tree = build->tree;
+        results->configuration = build->origin;
+    }
+    return results;
 }
 
 bool print_ir(Model *model, const Build *build, Cache *cache, const CheckOptions *options,

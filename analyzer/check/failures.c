@@ -1,6 +1,8 @@
 /* Files that did not parse. */
 #include "check/analysis.h"
 
+#include "load/inputs.h"
+
 static Where place_of(const Analysis *analysis, const IrUnit *ir, IrPosition position,
                       const char *source)
 {
@@ -11,17 +13,15 @@ static Where place_of(const Analysis *analysis, const IrUnit *ir, IrPosition pos
 
 /* The missing header, if it belongs in a generated folder or the makefile beside the source names
  * it. */
-static const char *ungenerated_header(const Parsed *parsed)
+static const char *ungenerated_header(const Analysis *analysis, const Parsed *parsed)
 {
-    const char *message = ir_string(parsed->ir, parsed->ir->problems[0].message);
-    g_autoptr(Pattern) missing = pattern_printf("([^/']+)' file not found");
-    Match match = {0};
-    if (!pattern_next(missing, message, strlen(message), &match))
+    const char *path = missing_header(parsed->ir, parsed->ir->problems);
+    if (!path)
         return NULL;
     g_autofree char *folder = g_path_get_dirname(parsed->command->source);
-    g_autofree char *makefile = read_text(intern_printf("%s/Makefile", folder), NULL);
-    const char *header = match_group(&match, message);
-    return strstr(message, "generated/") || (makefile && strstr(makefile, header)) ? header : NULL;
+    g_autofree char *makefile = read_input(analysis, intern_printf("%s/Makefile", folder));
+    const char *header = strchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    return strstr(path, "generated/") || (makefile && strstr(makefile, header)) ? header : NULL;
 }
 
 /* The functions of a file that have the vocabulary, or name a function that flags go into. */
@@ -46,7 +46,7 @@ static void record_errors(const Analysis *analysis, const Parsed *parsed, const 
 {
     const IrUnit *ir = parsed->ir;
     Results *results = analysis->results;
-    const char *header = ungenerated_header(parsed);
+    const char *header = ungenerated_header(analysis, parsed);
     const Source *source = index_source(loader_index(analysis->loader), parsed->command->source);
     g_autoptr(GPtrArray) relevant = header && source ? relevant_functions(analysis, source) : NULL;
     unsigned skipped = 0, failed = 0;

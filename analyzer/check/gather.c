@@ -14,6 +14,13 @@ ParserOptions parser_options(const Model *model, const CheckOptions *options)
                            .flag_kinds = model->flag_kinds};
 }
 
+char *read_input(const Analysis *analysis, const char *path)
+{
+    g_hash_table_add(loader_inputs(analysis->loader), g_strdup(path));
+    files_digest(analysis->files, path);
+    return files_read(analysis->files, path, NULL);
+}
+
 static const char *image_of(const Analysis *analysis, const Command *command)
 {
     /* Its own folder is on the search path also when it compiles a file from elsewhere. */

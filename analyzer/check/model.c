@@ -59,9 +59,13 @@ static bool read_folder(Loading *loading, const char *folder, GError **error)
         if (g_regex_match_simple("^[^.].*\\.ya?ml$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     g_ptr_array_sort(paths, compare_strings);
-    EACH (const char, path, paths)
-        if (!schema_read(&loading->model->shelf, path, choose_schema, loading, error))
+    EACH (const char, path, paths) {
+        g_autofree char *text = read_text(path, error);
+        if (!text ||
+            !schema_read(&loading->model->shelf, path, text, choose_schema, loading, error))
             return false;
+        loading->model->digest = digest_text(digest_text(loading->model->digest, path), text);
+    }
     if (!loading->model->overlay)
         loading->model->overlay = intern_printf("%s/overlay/%s", folder, loading->arch);
     return paths->len || fail(error, "%s holds no .yaml file", folder);
@@ -296,6 +300,7 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
         return NULL;
     }
     model->arch = loading.arch;
+    model->digest = digest_text(model->digest, model->arch);
     return drop_other_arches(&loading, error) && resolve_model(model, error)
                ? g_steal_pointer(&model)
                : NULL;

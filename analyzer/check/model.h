@@ -88,6 +88,7 @@ typedef struct {
     GPtrArray *kind_groups;
     unsigned flag_kinds;
     Pattern *vocabulary_pattern, *filtered_pattern, *assembly_pattern;
+    Digest digest; /* of the files that it was read from */
     Shelf shelf;
 } Model;
 

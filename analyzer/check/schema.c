@@ -156,11 +156,9 @@ static bool read_document(Reader *reader, const yaml_node_t *root, SchemaChooser
                    "expected a key 'rule: ID' or 'model: ARCH'");
 }
 
-bool schema_read(Shelf *shelf, const char *path, SchemaChooser *choose, void *data, GError **error)
+bool schema_read(Shelf *shelf, const char *path, const char *text, SchemaChooser *choose,
+                 void *data, GError **error)
 {
-    g_autofree char *text = read_text(path, error);
-    if (!text)
-        return false;
     Reader reader = {.shelf = shelf, .file = g_intern_string(path), .error = error};
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);

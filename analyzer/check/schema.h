@@ -47,7 +47,8 @@ void *schema_new_record(Shelf *shelf, const Schema *schema);
  * the record to fill. Lists are appended to.
  */
 typedef const Schema *SchemaChooser(const char *key, const char *value, void **record, void *data);
-bool schema_read(Shelf *shelf, const char *path, SchemaChooser *choose, void *data, GError **error);
+bool schema_read(Shelf *shelf, const char *path, const char *text, SchemaChooser *choose,
+                 void *data, GError **error);
 
 /* Where the value of a record's text member stands. */
 Written schema_place(const Shelf *shelf, const char *const *member);

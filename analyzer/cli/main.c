@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/arena.h"
 #include "base/progress.h"
 
 #include <locale.h>
@@ -75,6 +76,7 @@ static void *run(void *arguments)
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     (void)setlocale(LC_CTYPE, "");
+    tune_allocator();
     /* A worker that died, or a closed output, must come back as an error. */
     (void)signal(SIGPIPE, SIG_IGN);
     pthread_attr_t attributes;

@@ -54,7 +54,8 @@ bool session_open(Session *session, const Options *options, const char *tree, GE
     if (!(session->cache = cache_open(options->no_cache ? NULL : folder, error)))
         return false;
     BuildArch arch = {session->model->kbuild_arch, session->model->extra_targets};
-    BuildRequest request = {tree, options->build_dir, options->config, options->database, &arch};
+    BuildRequest request = {tree,  options->build_dir, options->config, options->database,
+                            &arch, session->check.jobs};
     session->build = build_open(&request, session->cache, error);
     return session->build != NULL;
 }

@@ -18,7 +18,7 @@ static Object *make_object(Object model, unsigned width)
     return object;
 }
 
-Object *object_new(Run *run, const void *identity, uint64_t size)
+Object *object_new(Run *run, Digest identity, uint64_t size)
 {
     return make_object(
         (Object){.identity = identity, .size = size, .birth = run->machinery->log_length},
@@ -29,7 +29,7 @@ Term *entity_address(Entity *entity, unsigned width)
 {
     if (!entity->address)
         entity->address = make_object((Object){.entity = entity,
-                                               .identity = entity,
+                                               .identity = entity->id,
                                                .size = entity->declared.size * UINT64_C(8)},
                                       width)
                               ->address;

@@ -318,7 +318,7 @@ Value enter_function(Run *run, Path *path, const Frame *frame)
     state->path = *path;
     for (uint32_t i = 0; i < body->slot_count; i++)
         if (a.slots[i].flags & IR_IN_MEMORY)
-            objects[i] = object_new(run, &a.slots[i], a.slots[i].size * UINT64_C(8));
+            objects[i] = object_new(run, function->id + i, a.slots[i].size * UINT64_C(8));
     for (uint32_t i = 0; i < body->parameter_count; i++)
         bind_parameter(&a, state, i);
 

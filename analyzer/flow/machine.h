@@ -6,11 +6,11 @@
 /* A variable in memory. */
 typedef struct Object {
     Term *address;
-    Entity *entity;       /* if it is global */
-    const void *identity; /* the same in each call of its function */
-    uint64_t size;        /* bits */
-    unsigned birth;       /* how long the memory log was when it came to be */
-    bool escaped;         /* an unknown pointer may point to it */
+    Entity *entity;  /* if it is global */
+    Digest identity; /* the same in each call of its function */
+    uint64_t size;   /* bits */
+    unsigned birth;  /* how long the memory log was when it came to be */
+    bool escaped;    /* an unknown pointer may point to it */
     struct Held *held;
 } Object;
 
@@ -75,10 +75,10 @@ typedef struct {
 typedef struct Machinery {
     Path *path; /* at the call that a hook sees */
     unsigned steps, stops, log_length, open_loops;
-    GHashTable *reads;        /* (log node, address) -> Value */
-    GHashTable *touched;      /* bases and fields that the log mentions */
-    GHashTable *entry_kinds;  /* (base, offset) -> IrKind */
-    GHashTable *loop_changes; /* (loop, location) pairs */
+    GHashTable *reads;       /* (log node, address) -> Value */
+    GHashTable *touched;     /* bases and fields that the log mentions */
+    GHashTable *entry_kinds; /* (base, offset) -> IrKind */
+
     Point point;
 } Machinery;
 
@@ -101,7 +101,7 @@ Term *path_join(Run *run, Path *path, const Path *other);
 
 /* address.c */
 Object *object_of(const Term *base);
-Object *object_new(Run *run, const void *identity, uint64_t size);
+Object *object_new(Run *run, Digest identity, uint64_t size);
 Term *entity_address(Entity *entity, unsigned width);
 Address address_split(Term *pointer, int64_t offset);
 /* Calls `visit` for each pointer that a choice among pointers may be. */

@@ -115,11 +115,15 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
     return unknown_contents(run, access, "memory that a call may have changed", culprit);
 }
 
-static Key change_key(const Memory *node, const Access *access)
+/* What a loop changes is remembered for all later runs, which then need not find it out. */
+static Digest change_key(const Memory *node, const Access *access)
 {
-    const Object *object = object_of(access->at.base);
-    return (Key){node->point.instr, alias_class(access), object ? object->identity : NULL,
-                 access->at.offset};
+    const Object *object = access->field ? NULL : object_of(access->at.base);
+    const Digest parts[] = {(Digest)(node->point.instr - entity_code(node->point.frame->function)),
+                            access->field ? access->field->id : access->width,
+                            object ? object->identity : 0,
+                            access->field ? 0 : (Digest)access->at.offset};
+    return digest_bytes(0, parts, sizeof parts);
 }
 
 static Key read_key(const Memory *node, const Access *access)
@@ -140,9 +144,10 @@ static Value read_loop(Run *run, Memory *node, const Access *access)
     Value first = memory_read(run, node->before, access), seen = first;
     Maker maker = maker_of(run);
     maker.point = node->point;
-    Key key = change_key(node, access);
+
     /* Whatever the loop writes to an entry obeys the rules, so that is just another entry. */
-    if (node->loop.back || g_hash_table_contains(run->machinery->loop_changes, &key))
+    if (node->loop.back ||
+        entity_has_loop_change(node->point.frame->function, change_key(node, access)))
         seen = access->is_entry ? unknown_contents(run, access, NULL, NULL)
                                 : widen_begin(&maker, first);
     if (!node->loop.back) {
@@ -170,8 +175,8 @@ bool memory_leave_loop(Run *run, Memory *entered, const Path *back)
                 stable &=
                     widen_end(&maker, carried->seen, entered->condition, carried->first, next);
         } else if (next.term != carried->first.term) {
-            key_insert(run, run->machinery->loop_changes, change_key(entered, &carried->access),
-                       NULL);
+            entity_add_loop_change(entered->point.frame->function,
+                                   change_key(entered, &carried->access));
             stable = false;
         }
     }

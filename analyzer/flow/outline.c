@@ -57,3 +57,19 @@ const Outline *outline_of(Program *program, Entity *function)
     }
     return outline;
 }
+
+bool entity_has_loop_change(const Entity *function, Digest change)
+{
+    for (unsigned i = 0; function->loop_changes && i < function->loop_changes->len; i++)
+        if (g_array_index(function->loop_changes, Digest, i) == change)
+            return true;
+    return false;
+}
+
+void entity_add_loop_change(Entity *function, Digest change)
+{
+    if (!function->loop_changes)
+        function->loop_changes = g_array_new(false, false, sizeof(Digest));
+    if (!entity_has_loop_change(function, change))
+        g_array_append_val(function->loop_changes, change);
+}

@@ -30,6 +30,7 @@ void program_free(Program *program)
         g_ptr_array_unref(entity->writers);
         g_ptr_array_unref(entity->pointers);
         g_clear_pointer(&entity->reaches_writer, g_hash_table_unref);
+        g_clear_pointer(&entity->loop_changes, g_array_unref);
     }
     EACH (Unit, unit, program->units)
         g_hash_table_unref(unit->privates);
@@ -54,6 +55,7 @@ static Entity *new_entity(Program *program, EntityClass class, const char *name,
     entity->traits = GPOINTER_TO_UINT(g_hash_table_lookup(program->environment.traits, name));
     if (*image)
         entity->traits &= ~(unsigned)TRAIT_STATE;
+    entity->id = digest_text(class, name);
     g_ptr_array_add(program->entities, entity);
     return entity;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/files.h"
 #include "base/where.h"
 #include "flow/term.h"
 
@@ -75,6 +76,8 @@ struct Entity {
     struct Contents *contents;
     GHashTable *reaches_writer;
     unsigned reach_generation;
+    GArray *loop_changes; /* a Digest for each location that one of its loops was seen to change */
+    Digest id;            /* the same in every check */
 };
 
 typedef struct {
@@ -111,6 +114,9 @@ GHashTable *program_reaching(const GPtrArray *functions);
 bool program_may_write(const Program *program, const Entity *function, Entity *location);
 /* Whether some function has a local variable of the record that the field belongs to. */
 bool program_on_stack(const Program *program, const Entity *field);
+
+bool entity_has_loop_change(const Entity *function, Digest change);
+void entity_add_loop_change(Entity *function, Digest change);
 
 static inline bool is_flag_role(Role role)
 {

@@ -2,27 +2,24 @@
 
 #include "base/arena.h"
 
+enum { RECENT_BITS = 12 };
+
 static Arena arena;
-static GHashTable *shared;
+static GHashTable *constants;
+static Term *recent_constants[1 << RECENT_BITS];
 static uint32_t next_id;
 static uint64_t frame;
 
-static unsigned hash_term(const void *pointer)
+static unsigned hash_constant(const void *pointer)
 {
     const Term *term = pointer;
-    uint64_t hash = term->op | (unsigned)term->width << 8;
-    const uint64_t parts[] = {(uintptr_t)term->a, (uintptr_t)term->b, (uintptr_t)term->c,
-                              term->ones};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        hash = (hash ^ parts[i] ^ hash >> 29) * UINT64_C(0x9e3779b97f4a7c15);
-    return (unsigned)(hash >> 32);
+    return (unsigned)((term->ones * 67 + term->width) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
-static gboolean same_term(const void *left, const void *right)
+static gboolean same_constant(const void *left, const void *right)
 {
     const Term *x = left, *y = right;
-    return x->op == y->op && x->width == y->width && x->is_signed == y->is_signed && x->a == y->a &&
-           x->b == y->b && x->c == y->c && x->ones == y->ones;
+    return x->ones == y->ones && x->width == y->width;
 }
 
 void terms_set_frame(uint64_t mask)
@@ -43,7 +40,8 @@ uint64_t terms_frame(void)
 void terms_clear(void)
 {
     frame = 0;
-    g_clear_pointer(&shared, g_hash_table_unref);
+    g_clear_pointer(&constants, g_hash_table_unref);
+    memset((void *)recent_constants, 0, sizeof recent_constants);
     arena_clear(&arena);
 }
 
@@ -62,28 +60,44 @@ static Term *keep(const Term *model)
     return term;
 }
 
-static Term *share(Term model)
-{
-    uint64_t all = low_bits(model.width);
-    model.ones &= all;
-    model.zeros &= all;
-    if ((model.ones | model.zeros) == all)
-        model = (Term){.op = IR_CONST,
-                       .width = model.width,
-                       .ones = model.ones,
-                       .zeros = model.zeros,
-                       .has_constant = true};
-    if (!shared)
-        shared = g_hash_table_new(hash_term, same_term);
-    Term *term = g_hash_table_lookup(shared, &model);
-    if (!term)
-        g_hash_table_add(shared, term = keep(&model));
-    return term;
-}
-
 Term *term_constant(uint64_t value, unsigned width)
 {
-    return share((Term){.width = (uint8_t)width, .ones = value, .zeros = ~value});
+    Term model = {.op = IR_CONST, .width = (uint8_t)width, .ones = value & low_bits(width)};
+    Term **recent = &recent_constants[hash_constant(&model) >> (32 - RECENT_BITS)];
+    if (*recent && same_constant(*recent, &model))
+        return *recent;
+    if (!constants)
+        constants = g_hash_table_new(hash_constant, same_constant);
+    model.zeros = ~value & low_bits(width);
+    model.has_constant = true;
+    if (!(*recent = g_hash_table_lookup(constants, &model)))
+        g_hash_table_add(constants, *recent = keep(&model));
+    return *recent;
+}
+
+static Term *newer(Term *a, Term *b)
+{
+    return b && !term_is_constant(b) && (term_is_constant(a) || b->id > a->id) ? b : a;
+}
+
+/* A term is listed at its newest operand. That list is short and in the processor's cache, and one
+ * table of all terms is neither. */
+static Term *share(Term *model)
+{
+    uint64_t all = low_bits(model->width);
+    model->ones &= all;
+    model->zeros &= all;
+    if ((model->ones | model->zeros) == all)
+        return term_constant(model->ones, model->width);
+    Term *owner = newer(newer(model->a, model->b), model->c), **link = &owner->first_use;
+    while (*link && ((*link)->a != model->a || (*link)->b != model->b || (*link)->c != model->c ||
+                     (*link)->op != model->op || (*link)->width != model->width ||
+                     (*link)->is_signed != model->is_signed))
+        link = &(*link)->next_use;
+    Term *term = *link ? *link : keep(model);
+    *link = term->next_use;
+    term->next_use = owner->first_use;
+    return owner->first_use = term;
 }
 
 Term *term_symbol(Symbol symbol, unsigned width)
@@ -100,12 +114,12 @@ Term *term_not(Term *a)
 {
     if (a->op == IR_NOT)
         return a->a;
-    return share((Term){.op = IR_NOT,
-                        .width = a->width,
-                        .a = a,
-                        .ones = a->zeros,
-                        .zeros = a->ones,
-                        .holds_flags = a->holds_flags});
+    return share(&(Term){.op = IR_NOT,
+                         .width = a->width,
+                         .a = a,
+                         .ones = a->zeros,
+                         .zeros = a->ones,
+                         .holds_flags = a->holds_flags});
 }
 
 static bool are_opposite(const Term *a, const Term *b)
@@ -121,13 +135,13 @@ Term *term_resize(Term *a, bool is_signed, unsigned width)
     if (a->op == IR_RESIZE && a->a->width < a->width &&
         (width < a->width || !a->is_signed || is_signed))
         return term_resize(a->a, a->is_signed, width);
-    return share((Term){.op = IR_RESIZE,
-                        .width = (uint8_t)width,
-                        .is_signed = is_signed,
-                        .a = a,
-                        .ones = is_signed ? sign_extend(a->ones, a->width) : a->ones,
-                        .zeros = is_signed ? a->zeros : a->zeros | ~low_bits(a->width),
-                        .holds_flags = a->holds_flags});
+    return share(&(Term){.op = IR_RESIZE,
+                         .width = (uint8_t)width,
+                         .is_signed = is_signed,
+                         .a = a,
+                         .ones = is_signed ? sign_extend(a->ones, a->width) : a->ones,
+                         .zeros = is_signed ? a->zeros : a->zeros | ~low_bits(a->width),
+                         .holds_flags = a->holds_flags});
 }
 
 Term *term_choose(Term *condition, Term *a, Term *b)
@@ -140,15 +154,15 @@ Term *term_choose(Term *condition, Term *a, Term *b)
         return term_resize(condition, false, a->width);
     if (term_is(a, 0) && term_is(b, 1))
         return term_resize(term_not(condition), false, a->width);
-    return share((Term){.op = TERM_CHOOSE,
-                        .width = a->width,
-                        .a = a,
-                        .b = b,
-                        .c = condition,
-                        .ones = a->ones & b->ones,
-                        .zeros = a->zeros & b->zeros,
-                        .holds_flags = a->holds_flags || b->holds_flags,
-                        .has_constant = a->has_constant || b->has_constant});
+    return share(&(Term){.op = TERM_CHOOSE,
+                         .width = a->width,
+                         .a = a,
+                         .b = b,
+                         .c = condition,
+                         .ones = a->ones & b->ones,
+                         .zeros = a->zeros & b->zeros,
+                         .holds_flags = a->holds_flags || b->holds_flags,
+                         .has_constant = a->has_constant || b->has_constant});
 }
 
 static uint64_t possible(const Term *term)
@@ -308,7 +322,7 @@ Term *term_binary(IrOp op, bool is_signed, Term *a, Term *b)
     Term term = {
         .op = (uint8_t)op, .width = (uint8_t)width, .is_signed = is_signed, .a = a, .b = b};
     know_bits(&term);
-    return share(term);
+    return share(&term);
 }
 
 Term *term_and(Term *a, Term *b)

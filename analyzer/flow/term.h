@@ -38,6 +38,7 @@ struct Term {
     Term *a, *b, *c;   /* a choice is c ? a : b */
     uint64_t ones, zeros;
     Symbol *symbol;
+    Term *first_use, *next_use; /* lists the terms of which it is the newest operand */
 
     /* Scratch space for passes over the graph. */
     uint32_t bits_epoch, visit_epoch;

@@ -57,6 +57,7 @@ int main(int argc, char **argv)
     if (argc == 2 && g_str_equal(argv[1], "--version"))
         return puts(take_string(clang_getClangVersion())) < 0;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    tune_allocator();
     /* Leaves out what the precompiled header declares, which is lowered once on its own. */
     CXIndex index = clang_createIndex(1, 0);
     g_autofree char *line = NULL;

@@ -85,47 +85,43 @@ static const char *compiler_variable(const char *config)
     return strstr(text, "\nCONFIG_LD_IS_LLD=y") ? "LLVM=1" : "CC=clang";
 }
 
-static const char *ask_kbuild(Build *build, const Make *own, const char *config, Cache *cache,
-                              Digest key, GError **error)
+static bool ask_kbuild(Build *build, const Make *own, const char *config, Cache *cache, Digest key,
+                       GError **error)
 {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     if (build->directory == own->output) {
         if (!prepare(own, config, error))
-            return NULL;
+            return false;
         list_configuration_inputs(own, config, inputs);
     }
     g_ptr_array_add(inputs, (void *)intern_printf("%s/include/config/auto.conf", build->directory));
     /* Even a dry run makes folders, so it gets one of its own. */
     Make dry = *own;
     dry.output = cache_scratch(cache, ".build");
-    if (!mirror_configuration(&dry, build->directory, error))
-        return NULL;
-    g_autoptr(GString) lines = dry_run(&dry, inputs, error);
-    const char *scratch = cache_scratch(cache, ".commands");
-    if (!lines)
-        return NULL;
-    g_string_append_printf(lines, "%016" PRIx64, digest_bytes(0, lines->str, lines->len));
-    if (!g_file_set_contents(scratch, lines->str, (gssize)lines->len, error))
-        return NULL;
-    return cache_keep(cache, key, inputs, scratch);
+    if (!mirror_configuration(&dry, build->directory, error) ||
+        !dry_run(&dry, build, inputs, error))
+        return false;
+    g_autoptr(GString) saved = g_string_new(NULL);
+    write_commands(build, saved);
+    cache_save(cache, key, inputs, saved);
+    return true;
 }
 
-/* The last line is a digest of the others, so that a damaged list is never taken as whole. */
-static bool read_commands(Build *build, const char *path)
+static bool recall_commands(Build *build, Cache *cache, Digest key)
 {
-    g_autofree char *text = NULL;
-    char *last = path && g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, '\n') : NULL;
-    if (!last ||
-        g_ascii_strtoull(last + 1, NULL, 16) != digest_bytes(0, text, (size_t)(last + 1 - text)))
-        return false;
-    *last = '\0';
-    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-        g_auto(GStrv) arguments = NULL;
-        /* A source that is missing here is one that only a full build generates. */
-        if (g_shell_parse_argv(line, NULL, &arguments, NULL))
-            add_command(build, build->directory, arguments);
-    }
-    return true;
+    size_t size = 0;
+    g_autoptr(GMappedFile) saved = cache_load(cache, key, &size);
+    if (saved)
+        read_commands(build, g_mapped_file_get_contents(saved), size);
+    return saved != NULL;
+}
+
+/* Such a source is one that only a full build generates. */
+static void drop_missing_sources(Build *build, Files *files)
+{
+    for (unsigned i = build->commands->len; i-- > 0;)
+        if (!files_stamp(files, ((const Command *)build->commands->pdata[i])->source))
+            g_ptr_array_remove_index_fast(build->commands, i);
 }
 
 static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cache *cache,
@@ -148,6 +144,7 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
     const char *home = intern_printf("%s/builds/%016" PRIx64, cache_directory(cache), key);
     Make make = {.output = intern_printf("%s/out", home),
                  .arch = request->arch,
+                 .jobs = request->jobs,
                  .compiler = compiler_variable(config)};
     g_mkdir_with_parents(make.output, 0700);
     if (!build->directory)
@@ -156,14 +153,15 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
         clean_view(build->tree, request->arch->arch, intern_printf("%s/view", home), error);
     if (!make.source)
         return false;
-    key = digest_text(key, make.source);
+    key = digest_text(key ^ cache_key(cache, "commands"), make.source);
     build->view = g_intern_string(make.source);
 
     int lock = open(home, O_RDONLY | O_CLOEXEC);
     flock(lock, LOCK_EX);
-    bool found = read_commands(build, cache_find(cache, key)) ||
-                 read_commands(build, ask_kbuild(build, &make, config, cache, key, error));
+    bool found =
+        recall_commands(build, cache, key) || ask_kbuild(build, &make, config, cache, key, error);
     close(lock);
+    drop_missing_sources(build, cache_files(cache));
     return found;
 }
 

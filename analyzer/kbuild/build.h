@@ -13,6 +13,7 @@ typedef struct {
     const char *tree;
     const char *build_dir, *config, *database; /* at most one */
     const BuildArch *arch;
+    unsigned jobs;
 } BuildRequest;
 
 /* All strings are interned, and all paths absolute. */

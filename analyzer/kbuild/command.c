@@ -60,12 +60,18 @@ void command_free(void *pointer)
     g_free(command);
 }
 
-const char *add_command(Build *build, const char *directory, char *const *arguments)
+static Command *command_new(const char *directory)
 {
     Command *command = g_new(Command, 1);
     *command = (Command){.directory = g_intern_string(directory),
                          .flags = g_ptr_array_new(),
                          .include_dirs = g_ptr_array_new()};
+    return command;
+}
+
+const char *add_command(Build *build, const char *directory, char *const *arguments)
+{
+    Command *command = command_new(directory);
     for (char *const *argument = arguments; *argument; argument++) {
         const char *value = NULL;
         if ((value = option_value(&argument, "-I")) ||
@@ -88,10 +94,56 @@ const char *add_command(Build *build, const char *directory, char *const *argume
     }
     if (!command->common_dirs)
         command->common_dirs = command->include_dirs->len;
-    const char *missing = command->source && !is_file(command->source) ? command->source : NULL;
-    if (command->source && !missing)
+    const char *source = command->source;
+    if (source)
         g_ptr_array_add(build->commands, command);
     else
         command_free(command);
-    return missing;
+    return source;
+}
+
+/* Neighbours are much alike, so a word that the one before has in the same place is left out. */
+static const char SAME[] = "=";
+
+static void write_words(const GPtrArray *words, const GPtrArray *before, GString *bytes)
+{
+    for (unsigned i = 0; i < words->len; i++)
+        append_string(bytes, before && i < before->len && before->pdata[i] == words->pdata[i]
+                                 ? SAME
+                                 : words->pdata[i]);
+    append_string(bytes, "");
+}
+
+static const char *read_words(const char *at, const GPtrArray *before, GPtrArray *words)
+{
+    for (; *at; at = next_string(at))
+        g_ptr_array_add(words, before && *at == *SAME ? before->pdata[words->len]
+                                                      : (void *)g_intern_string(at));
+    return at + 1;
+}
+
+void write_commands(const Build *build, GString *bytes)
+{
+    const Command *before = &(Command){0};
+    EACH (const Command, command, build->commands) {
+        g_string_append_printf(bytes, "%u%s%c", command->common_dirs, command->source, '\0');
+        write_words(command->flags, before->flags, bytes);
+        write_words(command->include_dirs, before->include_dirs, bytes);
+        before = command;
+    }
+}
+
+void read_commands(Build *build, const char *bytes, size_t size)
+{
+    const Command *before = &(Command){0};
+    for (const char *at = bytes; at < bytes + size;) {
+        Command *command = command_new(build->directory);
+        char *source = NULL;
+        command->common_dirs = (unsigned)g_ascii_strtoull(at, &source, 10);
+        command->source = g_intern_string(source);
+        at = read_words(next_string(at), before->flags, command->flags);
+        at = read_words(at, before->include_dirs, command->include_dirs);
+        g_ptr_array_add(build->commands, command);
+        before = command;
+    }
 }

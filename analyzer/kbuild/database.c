@@ -54,10 +54,10 @@ bool read_database(Build *build, const char *path, GError **error)
         }
         g_autofree char *directory = g_canonicalize_filename(given, home);
         build->directory = g_intern_string(directory);
-        const char *missing = add_command(build, directory, arguments);
-        if (missing)
+        const char *source = add_command(build, directory, arguments);
+        if (source && !is_file(source))
             return fail(error, "%s: entry %zu compiles %s, which does not exist", path, i + 1,
-                        missing);
+                        source);
     }
     return true;
 }

@@ -7,7 +7,10 @@
 #define MARK "PTEFLOW_MARK"
 /* Every sub-make sees our rule. The dot keeps it from being their default goal. */
 #define GOAL ".pteflow"
-#define DRY_RUN "-n", "-k", "C=2", ("CHECK=" MARK), "CHECKFLAGS="
+/* The rest empties what is costly to work out and does not go into the checker's command. */
+#define DRY_RUN                                                                                    \
+    "-n", "-k", "-Otarget", "C=2", ("CHECK=" MARK), "CHECKFLAGS=", "if_changed=",                  \
+        "if_changed_dep=", "if_changed_rule=", "obj-dirs=", "modname=kernel"
 
 static void list_folder_makefiles(const Make *make, const char *folder, GHashTable *seen,
                                   GPtrArray *inputs)
@@ -43,7 +46,7 @@ static bool print_image(const Make *make, const char *image, GString *printed, G
            run_make(make, (const char *[]){DRY_RUN, rule, GOAL, NULL}, printed, error);
 }
 
-GString *dry_run(const Make *make, GPtrArray *inputs, GError **error)
+bool dry_run(const Make *make, Build *build, GPtrArray *inputs, GError **error)
 {
     progress("pteflow: asking kbuild for its commands");
     g_autoptr(GString) printed = g_string_new(NULL);
@@ -53,29 +56,32 @@ GString *dry_run(const Make *make, GPtrArray *inputs, GError **error)
         "scripts vmlinux $(if $(CONFIG_MODULES),modules)";
     if (!run_make(make, (const char *[]){DRY_RUN, rule, "--eval=scripts/%: ;", GOAL, NULL}, printed,
                   error))
-        return NULL;
+        return false;
     if (!strstr(printed->str, MARK " ")) {
         const size_t shown = 600;
         fail(error, "kbuild listed no C files for this configuration:\n%s",
              g_strchomp(printed->str + printed->len - MIN(printed->len, shown)));
-        return NULL;
+        return false;
     }
     EACH (const char, image, make->arch->extra_images)
         if (!print_image(make, image, printed, error))
-            return NULL;
+            return false;
     list_makefiles(make, printed, inputs);
 
     /* Warning options are most of the text and never matter. */
     g_autoptr(Pattern) command = pattern_printf(MARK " +(-.*?\\.c)(?= *(?:;|$))");
     g_autoptr(Pattern) word = pattern_printf("(?<!\\S)(?!-W[\\w=,./-]*(?!\\S))\\S+");
-    GString *lines = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(NULL);
     for (Match match = {0}; pattern_next(command, printed->str, printed->len, &match);) {
         for (Match kept = {.end = match.group_start};
              pattern_next(word, printed->str, match.group_end, &kept);) {
-            g_string_append_len(lines, printed->str + kept.start, (gssize)(kept.end - kept.start));
-            g_string_append_c(lines, ' ');
+            g_string_append_len(line, printed->str + kept.start, (gssize)(kept.end - kept.start));
+            g_string_append_c(line, ' ');
         }
-        g_string_append_c(lines, '\n');
+        g_auto(GStrv) arguments = NULL;
+        if (g_shell_parse_argv(line->str, NULL, &arguments, NULL))
+            add_command(build, build->directory, arguments);
+        g_string_truncate(line, 0);
     }
-    return lines;
+    return true;
 }

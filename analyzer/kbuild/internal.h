@@ -2,8 +2,12 @@
 
 #include "kbuild/build.h"
 
-/* command.c: adds the command if it compiles a C file. Returns that file if it does not exist. */
+/* command.c: adds the command if it compiles a C file. Returns that file. */
 const char *add_command(Build *build, const char *directory, char *const *arguments);
+
+/* For the cache. */
+void write_commands(const Build *build, GString *bytes);
+void read_commands(Build *build, const char *bytes, size_t size);
 
 /* database.c */
 bool read_database(Build *build, const char *path, GError **error);
@@ -13,6 +17,7 @@ typedef struct {
     const char *source; /* the tree, or a view of it without its build products */
     const char *output; /* always a folder of ours */
     const BuildArch *arch;
+    unsigned jobs;
     const char *compiler; /* a make variable that selects it, or NULL */
 } Make;
 
@@ -29,5 +34,5 @@ bool mirror_configuration(const Make *make, const char *build_dir, GError **erro
 /* The Kconfig files and the like from which `make->output` was configured. */
 void list_configuration_inputs(const Make *make, const char *config, GPtrArray *inputs);
 
-/* dryrun.c: one line of arguments per compiled file; the makefiles read go to `inputs`. */
-GString *dry_run(const Make *make, GPtrArray *inputs, GError **error);
+/* dryrun.c: adds the commands. The makefiles that were read go to `inputs`. */
+bool dry_run(const Make *make, Build *build, GPtrArray *inputs, GError **error);

@@ -29,7 +29,8 @@ bool run_make(const Make *make, const char *const *arguments, GString *printed, 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "make", "-C", make->source,
                             intern_printf("O=%s", make->output),
-                            intern_printf("ARCH=%s", make->arch->arch), make->compiler, NULL);
+                            intern_printf("ARCH=%s", make->arch->arch),
+                            intern_printf("-j%u", make->jobs), make->compiler, NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);

@@ -52,9 +52,9 @@ bool prepare(const Make *make, const char *config, GError **error)
             return false;
         target = "olddefconfig";
     }
-    const char *jobs = intern_printf("-j%u", g_get_num_processors());
+
     return run_make(make, (const char *[]){"-s", target, NULL}, NULL, error) &&
-           run_make(make, (const char *[]){"-s", jobs, "prepare", NULL}, NULL, error);
+           run_make(make, (const char *[]){"-s", "prepare", NULL}, NULL, error);
 }
 
 bool mirror_configuration(const Make *make, const char *build_dir, GError **error)

@@ -1,98 +1,87 @@
 #include "load/index.h"
 
-enum { FILTER_PROBES = 3, MAX_MACRO_DEPTH = 6 };
+#include "base/arena.h"
+#include "load/snapshot.h"
+
+/* Writing the snapshot again costs as much as scanning so many bytes a few times. */
+enum { WORTH_A_SNAPSHOT = 1 << 20, MAX_MACRO_DEPTH = 6 };
 
 struct Index {
+    Cache *cache;
     Files *files;
     Pattern *vocabulary;
+    Summarizer *summarizer;
     GPtrArray *sources;
-    GHashTable *by_path;  /* a path that does not exist maps to NULL */
-    GHashTable *mentions; /* word -> GArray of Mention */
+    GPtrArray *fresh;       /* the sources that the snapshot does not hold as they are now */
+    GHashTable *by_path;    /* a path that does not exist maps to NULL */
+    GHashTable *by_summary; /* of the snapshot */
+    GHashTable *mentions;   /* word -> GArray of Mention */
+    /* Where each #include <name> leads, for the commands that begin their search like `usual`. */
+    const Command *usual;
+    GHashTable *by_name;
+    Snapshot snapshot;
+    Digest key;
+    size_t scanned;
+    Arena arena;
 };
 
-static char *source_text(const Index *index, const Source *source)
+static char *source_text(Index *index, const char *path)
 {
-    char *text = files_read(index->files, source->path, NULL);
+    size_t size = 0;
+    char *text = files_read(index->files, path, &size);
+    index->scanned += size;
     return text ? text : g_strdup("");
-}
-
-static size_t filter_bit(const Source *source, Digest hash, unsigned probe)
-{
-    return (size_t)(((uint32_t)(hash >> (probe * 16)) * (uint64_t)source->filter_bits) >> 32);
-}
-
-static bool filter_holds(const Source *source, Digest hash)
-{
-    for (unsigned probe = 0; probe < FILTER_PROBES; probe++) {
-        size_t bit = filter_bit(source, hash, probe);
-        if (!has_bit(source->filter[bit / 8], bit % 8))
-            return false;
-    }
-    return true;
 }
 
 bool source_may_mention(const Source *source, const char *word)
 {
-    return filter_holds(source, digest_bytes(0, word, strlen(word)));
-}
-
-static void filter_add(Source *source, Span word)
-{
-    Digest hash = digest_bytes(0, word.start, word.length);
-    for (unsigned probe = 0; probe < FILTER_PROBES; probe++) {
-        size_t bit = filter_bit(source, hash, probe);
-        source->filter[bit / 8] |= (uint8_t)(1U << bit % 8);
-    }
+    return summary_may_mention(source->summary, word_hash((Span){word, strlen(word)}));
 }
 
 static Source *add_source(Index *index, const char *path, const Command *command);
 
-static Source *find_include(Index *index, const Scanner *scanner, const char *includer,
-                            const Command *command)
+static Source *search(Index *index, const char *name, const Command *command, unsigned first,
+                      unsigned end)
 {
-    g_autofree char *name = g_strndup(scanner->word.start, scanner->word.length);
     Source *found = NULL;
-    if (scanner->role == WORD_LOCAL_INCLUDE) {
-        g_autofree char *folder = g_path_get_dirname(includer);
-        g_autofree char *path = g_canonicalize_filename(name, folder);
-        found = add_source(index, path, command);
-    }
-    for (unsigned i = 0; !found && i < command->include_dirs->len; i++) {
+    for (unsigned i = first; !found && i < end; i++) {
         g_autofree char *path = g_strconcat(command->include_dirs->pdata[i], "/", name, NULL);
         found = add_source(index, path, command);
     }
     return found;
 }
 
-static void scan_source(Index *index, Source *source, const Command *command)
+static Source *find_include(Index *index, const char *directive, const Source *includer,
+                            const Command *command)
 {
-    g_autofree char *text = source_text(index, source);
-    size_t size = strlen(text);
-    source->filter_bits = MAX(size / 2, 512);
-    source->filter = g_malloc0(source->filter_bits / 8 + 1);
-    bool may_be_selected = pattern_next(index->vocabulary, text, size, &(Match){0});
-    g_autoptr(GArray) macros = g_array_new(false, false, sizeof(Span));
-    for (Scanner scanner = scanner_new(text); scan_word(&scanner);) {
-        if (scanner.role < WORD_INCLUDE) {
-            filter_add(source, scanner.word);
-            if (may_be_selected && !source->selected)
-                source->selected = pattern_next(index->vocabulary, scanner.word.start,
-                                                scanner.word.length, &(Match){0});
-            if (scanner.role >= WORD_DEFINE)
-                g_array_append_val(macros, scanner.word);
-            continue;
-        }
-        for (unsigned i = 0; i < macros->len; i++)
-            g_ptr_array_add(source->early_macros,
-                            (void *)span_intern(g_array_index(macros, Span, i)));
-        g_array_set_size(macros, 0);
-        Source *included = find_include(index, &scanner, source->path, command);
-        if (included && !included->is_header)
-            add_unique(included->commands, command);
-        if (included && included != source && scanner.role == WORD_LOCAL_INCLUDE)
-            EACH (const char, macro, included->early_macros)
-                add_unique(source->early_macros, macro);
+    const char *name = directive + 1;
+    void *found = NULL;
+    if (*directive == DIRECTIVE_LOCAL_INCLUDE) {
+        g_autofree char *folder = g_path_get_dirname(includer->path);
+        g_autofree char *path = g_canonicalize_filename(name, folder);
+        found = add_source(index, path, command);
     }
+    unsigned common = index->usual->common_dirs;
+    if (command->common_dirs != common ||
+        memcmp((void *)command->include_dirs->pdata, (void *)index->usual->include_dirs->pdata,
+               common * sizeof(char *)) != 0)
+        common = 0;
+    if (!found && common && !g_hash_table_lookup_extended(index->by_name, name, NULL, &found))
+        g_hash_table_insert(index->by_name, (void *)name,
+                            found = search(index, name, command, 0, common));
+    return found ? found : search(index, name, command, common, command->include_dirs->len);
+}
+
+static const Summary *find_summary(Index *index, Source *source, Digest stamp)
+{
+    const Summary *kept = g_hash_table_lookup(index->snapshot.summaries, source->path);
+    if (kept && kept->stamp == stamp) {
+        g_hash_table_insert(index->by_summary, (void *)kept, source);
+        return kept;
+    }
+    g_autofree char *text = source_text(index, source->path);
+    g_ptr_array_add(index->fresh, source);
+    return summarize(index->summarizer, source->path, stamp, text);
 }
 
 static Source *add_source(Index *index, const char *path, const Command *command)
@@ -100,28 +89,25 @@ static Source *add_source(Index *index, const char *path, const Command *command
     void *known = NULL;
     if (g_hash_table_lookup_extended(index->by_path, path, NULL, &known))
         return known;
-    char *key = g_strdup(path);
-    const char *actual = files_actual(index->files, path);
-    Source *source = actual && is_file(actual) ? g_new(Source, 1) : NULL;
+    char *key = arena_text(&index->arena, path);
+    Digest stamp = files_stamp(index->files, path);
+    Source *source =
+        stamp ? ARENA_NEW(&index->arena, Source, .path = key,
+                          .is_header = !g_str_has_suffix(path, ".c"), .commands = g_ptr_array_new())
+              : NULL;
     g_hash_table_insert(index->by_path, key, source);
-    if (source) {
-        *source = (Source){.path = key,
-                           .is_header = !g_str_has_suffix(path, ".c"),
-                           .commands = g_ptr_array_new(),
-                           .early_macros = g_ptr_array_new()};
-        g_ptr_array_add(index->sources, source);
-        scan_source(index, source, command);
+    if (!source)
+        return NULL;
+    g_ptr_array_add(index->sources, source);
+    source->summary = find_summary(index, source, stamp);
+    EACH_DIRECTIVE(directive, source->summary)
+    {
+        Source *included =
+            *directive == DIRECTIVE_MACRO ? NULL : find_include(index, directive, source, command);
+        if (included && !included->is_header)
+            add_unique(included->commands, command);
     }
     return source;
-}
-
-static void source_free(void *pointer)
-{
-    Source *source = pointer;
-    g_ptr_array_unref(source->commands);
-    g_ptr_array_unref(source->early_macros);
-    g_free(source->filter);
-    g_free(source);
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -129,26 +115,55 @@ static int compare_paths(const void *a, const void *b)
     return strcmp((*(Source *const *)a)->path, (*(Source *const *)b)->path);
 }
 
-Index *index_new(const Build *build, Files *files, Pattern *vocabulary)
+Index *index_new(const Build *build, Cache *cache, Pattern *vocabulary)
 {
     Index *index = g_new(Index, 1);
-    *index = (Index){files, vocabulary, g_ptr_array_new_with_free_func(source_free),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
+    *index =
+        (Index){.cache = cache,
+                .files = cache_files(cache),
+                .vocabulary = vocabulary,
+                .summarizer = summarizer_new(vocabulary),
+                .sources = g_ptr_array_new(),
+                .fresh = g_ptr_array_new(),
+                .by_path = g_hash_table_new(hash_path, g_str_equal),
+                .by_summary = g_hash_table_new(NULL, NULL),
+                .mentions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                .usual = build->commands->pdata[build->commands->len / 2],
+                .by_name = g_hash_table_new(hash_path, g_str_equal),
+                .key = cache_key(cache, "index")};
+    index->key = digest_text(digest_text(digest_text(index->key, build->tree), build->directory),
+                             pattern_text(vocabulary));
+    index->snapshot = snapshot_open(cache, index->key);
     EACH (const Command, command, build->commands) {
         Source *source = add_source(index, command->source, command);
         if (source)
             add_unique(source->commands, command);
     }
     g_ptr_array_sort(index->sources, compare_paths);
+    g_ptr_array_sort(index->fresh, compare_paths);
     return index;
 }
 
 void index_free(Index *index)
 {
+    bool save = index->scanned >= WORTH_A_SNAPSHOT || !index->snapshot.file;
+    EACH (const Source, source, index->fresh)
+        save = save && !cache_saw_change(index->cache, source->path);
+    if (save)
+        snapshot_save(index->cache, index->key, index->sources, index->mentions);
+    EACH (const Source, source, index->sources)
+        g_ptr_array_unref(source->commands);
+    EACH (const Source, source, index->fresh)
+        g_free((void *)source->summary);
     g_ptr_array_unref(index->sources);
-    g_hash_table_unref(index->by_path);
-    g_hash_table_unref(index->mentions);
+    g_ptr_array_unref(index->fresh);
+    GHashTable *const tables[] = {index->by_path, index->by_summary, index->mentions,
+                                  index->by_name};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+    snapshot_close(&index->snapshot);
+    arena_clear(&index->arena);
+    g_free(index->summarizer);
     g_free(index);
 }
 
@@ -162,31 +177,57 @@ const Source *index_source(const Index *index, const char *path)
     return g_hash_table_lookup(index->by_path, path);
 }
 
+void index_early_macros(Index *index, const Command *command, GPtrArray *macros)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_ptr_array_add(sources, (void *)index_source(index, command->source));
+    EACH (const Source, source, sources) {
+        EACH_DIRECTIVE(directive, source->summary)
+        {
+            const Source *included = *directive == DIRECTIVE_LOCAL_INCLUDE
+                                         ? find_include(index, directive, source, command)
+                                         : NULL;
+            if (included)
+                add_unique(sources, included);
+            if (*directive == DIRECTIVE_MACRO)
+                g_ptr_array_add(macros, (void *)(directive + 1));
+        }
+    }
+}
+
 static const char *intern_if_any(Span span)
 {
     return span.start ? span_intern(span) : NULL;
 }
 
-static void find_mentions(const Index *index, const Source *source, const char *word,
-                          GArray *mentions)
+static void find_mentions(Index *index, const Source *source, const char *word, GArray *mentions)
 {
-    g_autofree char *text = source_text(index, source);
-    const char *counted = text;
+    g_autofree char *text = source_text(index, source->path);
+    const char *counted = text, *final = NULL;
+    for (const char *found = text; (found = strstr(found, word)); found++)
+        final = found;
     Mention last = {.line = 1};
-    Scanner scanner = scanner_new(strstr(text, word) ? text : "");
-    while (scan_word(&scanner)) {
-        if (scanner.role >= WORD_INCLUDE || !span_is(scanner.word, word))
+    Span macro = {0}, function = {0};
+    /* A function's name is reported late, when its body opens. */
+    for (Scanner scanner = scanner_new(final ? text : "");
+         scan_word(&scanner) && (scanner.word.start <= final || !scanner.braces);) {
+        if (scanner.role >= WORD_INCLUDE || !span_is(scanner.word, word) ||
+            (last.source && last.role == scanner.role && macro.start == scanner.macro.start &&
+             function.start == scanner.function.start))
             continue;
-        Mention mention = {source, scanner.role, intern_if_any(scanner.macro),
-                           intern_if_any(scanner.function), last.line};
-        if (last.source && last.role == mention.role && last.macro == mention.macro &&
-            last.function == mention.function)
-            continue;
+        macro = scanner.macro;
+        function = scanner.function;
+        last = (Mention){source, scanner.role, intern_if_any(macro), intern_if_any(function),
+                         last.line};
         for (; counted < scanner.word.start; counted++)
-            mention.line += *counted == '\n';
-        g_array_append_val(mentions, mention);
-        last = mention;
+            last.line += *counted == '\n';
+        g_array_append_val(mentions, last);
     }
+}
+
+static int compare_mentions(const void *a, const void *b)
+{
+    return compare_paths(&((const Mention *)a)->source, &((const Mention *)b)->source);
 }
 
 const GArray *index_mentions(Index *index, const char *word)
@@ -196,18 +237,63 @@ const GArray *index_mentions(Index *index, const char *word)
     if (mentions)
         return mentions;
     mentions = g_array_new(false, false, sizeof(Mention));
-    Digest hash = digest_bytes(0, word, strlen(word));
-    EACH (const Source, source, index->sources)
-        if (filter_holds(source, hash))
+    const GPtrArray *unseen = snapshot_mentions(&index->snapshot, word, index->by_summary, mentions)
+                                  ? index->fresh
+                                  : index->sources;
+    unsigned kept = mentions->len;
+    Digest hash = word_hash((Span){word, strlen(word)});
+    EACH (const Source, source, unseen)
+        if (summary_may_mention(source->summary, hash))
             find_mentions(index, source, word, mentions);
+    if (kept && mentions->len > kept)
+        g_array_sort(mentions, compare_mentions);
     g_hash_table_insert(index->mentions, (void *)word, mentions);
     return mentions;
 }
 
-void index_selected_functions(const Index *index, const Source *source, GPtrArray *names)
+void index_list_questions(const Index *index, GPtrArray *words)
 {
-    g_autofree char *text = source_text(index, source);
-    for (Scanner scanner = scanner_new(text); scan_word(&scanner);)
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, index->mentions);
+    for (void *word; g_hash_table_iter_next(&each, &word, NULL);)
+        g_ptr_array_add(words, word);
+}
+
+static Digest digest_source(Digest digest, const Source *source)
+{
+    digest = digest_text(digest, source->path);
+    EACH (const Command, command, source->commands)
+        digest = digest_text(digest, command->source);
+    return digest;
+}
+
+Digest index_answers(Index *index, const GPtrArray *words)
+{
+    Digest digest = 0;
+    EACH (const Source, source, index->sources)
+        if (source->summary->selected)
+            digest = digest_number(digest_source(digest, source),
+                                   files_stamp(index->files, source->path));
+    EACH (const char, word, words) {
+        const GArray *mentions = index_mentions(index, word);
+        digest = digest_text(digest, word);
+        for (unsigned i = 0; i < mentions->len; i++) {
+            const Mention *mention = &g_array_index(mentions, Mention, i);
+            digest = digest_number(digest_source(digest, mention->source), mention->role);
+            digest = digest_text(digest_text(digest, mention->macro ? mention->macro : ""),
+                                 mention->function ? mention->function : "");
+            /* Only of a definition is the text read or the line shown. */
+            if (mention->role == WORD_DEFINE)
+                digest = digest_number(digest, mention->source->summary->stamp);
+        }
+    }
+    return digest;
+}
+
+void index_selected_functions(Index *index, const Source *source, GPtrArray *names)
+{
+    g_autofree char *text = files_read(index->files, source->path, NULL);
+    for (Scanner scanner = scanner_new(text ? text : ""); scan_word(&scanner);)
         if (scanner.function.start &&
             pattern_next(index->vocabulary, scanner.word.start, scanner.word.length, &(Match){0}))
             add_unique(names, span_intern(scanner.function));
@@ -222,8 +308,9 @@ static const Mention *find_macro(Index *index, const char *name, Pattern *wanted
             continue;
         if (pattern_occurs(wanted, name))
             return definition;
-        g_autofree char *text =
-            depth < MAX_MACRO_DEPTH ? source_text(index, definition->source) : NULL;
+        g_autofree char *text = depth < MAX_MACRO_DEPTH
+                                    ? files_read(index->files, definition->source->path, NULL)
+                                    : NULL;
         for (Scanner scanner = scanner_new(text ? text : ""); scan_word(&scanner);) {
             const Mention *found = NULL;
             if (scanner.role == WORD_USE && span_is(scanner.macro, name) &&

@@ -1,24 +1,22 @@
 /* Which sources and headers of a build mention which words, found without parsing. */
 #pragma once
 
-#include "base/pattern.h"
 #include "kbuild/build.h"
-#include "load/scan.h"
+#include "load/summary.h"
 
 typedef struct {
     const char *path;
     bool is_header;
-    bool selected;           /* it has a word of the model's vocabulary */
-    GPtrArray *commands;     /* that compile a .c file, or one that includes it */
-    GPtrArray *early_macros; /* defined before an #include, here or in a local header */
-    uint8_t *filter;         /* a Bloom filter of its words */
-    size_t filter_bits;
+
+    GPtrArray *commands; /* that compile a .c file, or one that includes it */
+    const Summary *summary;
 } Source;
 
 typedef struct Index Index;
 
-Index *index_new(const Build *build, Files *files, Pattern *vocabulary);
+Index *index_new(const Build *build, Cache *cache, Pattern *vocabulary);
 void index_free(Index *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_free)
 
 const GPtrArray *index_sources(const Index *index);
 const Source *index_source(const Index *index, const char *path);
@@ -37,8 +35,16 @@ typedef struct {
 /* The first mention for each role and enclosing definition. The index owns the array. */
 const GArray *index_mentions(Index *index, const char *word);
 
+/* Appends the words whose mentions were asked for. */
+void index_list_questions(const Index *index, GPtrArray *words);
+/* Changes if the selected files do, or anything that is told about these words. */
+Digest index_answers(Index *index, const GPtrArray *words);
+
+/* Appends the macros that the file or its local headers define before an #include. */
+void index_early_macros(Index *index, const Command *command, GPtrArray *macros);
+
 /* Appends the functions in a file whose bodies have a word of the vocabulary. */
-void index_selected_functions(const Index *index, const Source *source, GPtrArray *names);
+void index_selected_functions(Index *index, const Source *source, GPtrArray *names);
 
 /* Where the macro, or the first one that it expands through, has a name that matches. */
 const Mention *index_find_macro(Index *index, const char *name, Pattern *wanted);

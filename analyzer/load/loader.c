@@ -16,11 +16,10 @@ static void want_source(Loader *loader, const Source *source)
             g_hash_table_add(loader->wanted, command);
 }
 
-Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary,
-                   const ParserOptions *options)
+Loader *loader_new(const Build *build, Cache *cache, Index *index, const ParserOptions *options)
 {
     Loader *loader = g_new(Loader, 1);
-    Index *index = index_new(build, cache_files(cache), vocabulary);
+
     *loader = (Loader){build,
                        index,
                        parser_new(build, index, cache, options),
@@ -29,7 +28,7 @@ Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary,
                        g_hash_table_new(g_str_hash, g_str_equal),
                        g_hash_table_new(g_str_hash, g_str_equal)};
     EACH (const Source, source, index_sources(index))
-        if (source->selected)
+        if (source->summary->selected)
             want_source(loader, source);
     return loader;
 }
@@ -41,13 +40,18 @@ void loader_free(Loader *loader)
     g_hash_table_unref(loader->prelude_headers);
     g_hash_table_unref(loader->header_functions);
     parser_free(loader->parser);
-    index_free(loader->index);
+
     g_free(loader);
 }
 
 Index *loader_index(const Loader *loader)
 {
     return loader->index;
+}
+
+GHashTable *loader_inputs(const Loader *loader)
+{
+    return parser_inputs(loader->parser);
 }
 
 void loader_want_definition(Loader *loader, const char *function)
@@ -138,7 +142,7 @@ void loader_want_header_functions(Loader *loader)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (const Source, source, index_sources(loader->index))
-        if (source->is_header && source->selected &&
+        if (source->is_header && source->summary->selected &&
             !g_hash_table_contains(loader->prelude_headers, source->path))
             index_selected_functions(loader->index, source, names);
     EACH (const char, name, names)

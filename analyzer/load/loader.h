@@ -6,12 +6,12 @@
 typedef struct Loader Loader;
 
 /* Wants the files that have a word of the vocabulary. */
-Loader *loader_new(const Build *build, Cache *cache, Pattern *vocabulary,
-                   const ParserOptions *options);
+Loader *loader_new(const Build *build, Cache *cache, Index *index, const ParserOptions *options);
 void loader_free(Loader *loader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loader, loader_free)
 
 Index *loader_index(const Loader *loader);
+GHashTable *loader_inputs(const Loader *loader);
 
 void loader_want_definition(Loader *loader, const char *function);
 

@@ -1,12 +1,13 @@
 #include "load/parser.h"
 
+#include "load/inputs.h"
 #include "load/pool.h"
 
 #include <inttypes.h>
 #include <jansson.h>
 
 /* A precompiled prelude costs about as much as it saves on this many files. */
-enum { WORTH_A_PRELUDE = 8 };
+enum { WORTH_A_PRELUDE = 4 };
 
 /* The files that have the same flags. */
 typedef struct {
@@ -25,6 +26,8 @@ struct Parser {
     Pool *pool;
     GHashTable *groups; /* Digest -> Group */
     Group *largest;
+    GPtrArray *precompiled; /* the groups that have a prelude */
+    GHashTable *inputs;
     GPtrArray *owned; /* Parsed */
     const char *prelude_text;
     const char *redirections; /* tells clang of the stand-ins, if there are any */
@@ -101,6 +104,8 @@ Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserO
                  .stand_ins = json_object(),
                  .pool = pool_new(options->worker, options->jobs),
                  .groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, group_free),
+                 .precompiled = g_ptr_array_new(),
+                 .inputs = g_hash_table_new_full(hash_path, g_str_equal, g_free, NULL),
                  .owned = g_ptr_array_new_with_free_func(parsed_free)};
     parser->redirections = write_redirections(cache, parser->stand_ins);
     EACH (const Command, command, build->commands) {
@@ -122,7 +127,14 @@ void parser_free(Parser *parser)
     g_hash_table_unref(parser->groups);
     g_ptr_array_unref(parser->owned);
     json_decref(parser->stand_ins);
+    g_ptr_array_unref(parser->precompiled);
+    g_hash_table_unref(parser->inputs);
     g_free(parser);
+}
+
+GHashTable *parser_inputs(const Parser *parser)
+{
+    return parser->inputs;
 }
 
 /* The name follows from the text, because cached units and precompiled headers refer to it. */
@@ -205,33 +217,9 @@ static void write_request(Parser *parser, Task *task)
     json_decref(request);
 }
 
-/* The files read, and the places where a new file would be found before one of them. */
-static GPtrArray *list_inputs(const Parser *parser, const Task *task)
-{
-    const IrUnit *ir = task->parsed->ir;
-    GPtrArray *inputs = g_ptr_array_new();
-    g_autoptr(GPtrArray) folders = search_path(parser, task->parsed);
-    g_autofree char *home = g_path_get_dirname(task->source);
-    if (!task->parsed->is_prelude)
-        g_ptr_array_insert(folders, 0, home);
-    for (uint32_t i = 0; i < ir->inputs_count; i++) {
-        const char *path = ir_string(ir, ir->inputs[i]);
-        g_ptr_array_add(inputs, (void *)path);
-        for (unsigned found = 1; found < folders->len; found++) {
-            size_t length = strlen(folders->pdata[found]);
-            if (strncmp(path, folders->pdata[found], length) != 0 || path[length] != '/')
-                continue;
-            for (unsigned before = 0; before < found; before++)
-                g_ptr_array_add(inputs, (void *)intern_printf(
-                                            "%s%s", (char *)folders->pdata[before], path + length));
-        }
-    }
-    return inputs;
-}
-
 static bool find_in_cache(Parser *parser, Task *task)
 {
-    const char *unit = cache_find(parser->cache, task->key);
+    const char *unit = cache_find_inputs(parser->cache, task->key, parser->inputs);
     if (unit && task->parsed->is_prelude)
         task->group->precompiled = cache_find(parser->cache, task->key + 1);
     if (unit && (!task->parsed->is_prelude || task->group->precompiled))
@@ -249,11 +237,11 @@ static void take_result(Parser *parser, Task *task)
     if (!parsed->ir)
         return;
     task->group->precompiled = parsed->is_prelude ? task->precompiled : task->group->precompiled;
-    /* A missing header is not among the inputs, so its arrival would go unnoticed. */
-    for (uint32_t i = 0; i < parsed->ir->problems_count; i++)
-        if (strstr(ir_string(parsed->ir, parsed->ir->problems[i].message), "file not found"))
-            return;
-    g_autoptr(GPtrArray) inputs = list_inputs(parser, task);
+    g_autoptr(GPtrArray) folders = search_path(parser, parsed),
+                         inputs = list_inputs(parsed->ir, parser->index, folders);
+    EACH (const char, path, inputs)
+        if (!g_hash_table_contains(parser->inputs, path))
+            g_hash_table_add(parser->inputs, g_strdup(path));
     cache_keep(parser->cache, task->key, inputs, task->output);
     if (parsed->is_prelude)
         task->group->precompiled =
@@ -307,25 +295,64 @@ static void make_prelude(Parser *parser, Group *group, GPtrArray *results)
     const IrUnit *ir = group->prelude->ir;
     for (uint32_t i = 0; i < ir->inputs_count; i++)
         g_hash_table_add(group->headers, (void *)ir_string(ir, ir->inputs[i]));
+    g_ptr_array_add(parser->precompiled, group);
     g_ptr_array_add(results, group->prelude);
 }
 
-/* A macro defined before an #include may be meant to change what the prelude's headers say. */
-static bool may_share(Parser *parser, const Group *group, const Command *command)
+static bool heeds(const Parser *parser, const Group *group, const char *macro)
 {
-    const Source *source = index_source(parser->index, command->source);
-    if (!source)
+    if (g_ptr_array_find_with_equal_func(parser->options->harmless, macro, g_str_equal, NULL))
         return false;
-    EACH (const char, macro, source->early_macros) {
-        if (g_ptr_array_find(parser->options->harmless, macro, NULL))
-            continue;
-        const GArray *mentions = index_mentions(parser->index, macro);
-        for (unsigned i = 0; i < mentions->len; i++)
-            if (g_hash_table_contains(group->headers,
-                                      g_array_index(mentions, Mention, i).source->path))
-                return false;
+    const GArray *mentions = index_mentions(parser->index, macro);
+    for (unsigned i = 0; i < mentions->len; i++)
+        if (g_hash_table_contains(group->headers, g_array_index(mentions, Mention, i).source->path))
+            return true;
+    return false;
+}
+
+/* Whether the command has the group's flags, and at most more macros that its prelude ignores. */
+static bool fits(const Parser *parser, const Group *group, const Command *command)
+{
+    const Command *example = group->example;
+    if (!is_clean(group->prelude) || command->common_dirs != example->common_dirs ||
+        memcmp((void *)command->include_dirs->pdata, (void *)example->include_dirs->pdata,
+               command->common_dirs * sizeof(char *)) != 0)
+        return false;
+    unsigned matched = 0;
+    EACH (const char, flag, command->flags) {
+        if (matched < example->flags->len && flag == example->flags->pdata[matched])
+            matched++;
+        else if (!g_str_has_prefix(flag, "-D") ||
+                 heeds(parser, group,
+                       intern_printf("%.*s", (int)strcspn(flag + 2, "=("), flag + 2)))
+            return false;
     }
+    return matched == example->flags->len;
+}
+
+/* A macro defined before an #include may be meant to change what the prelude's headers say. */
+static bool may_share(const Parser *parser, const Group *group, const Command *command)
+{
+    if (!is_clean(group->prelude) || !index_source(parser->index, command->source))
+        return false;
+    g_autoptr(GPtrArray) macros = g_ptr_array_new();
+    index_early_macros(parser->index, command, macros);
+    EACH (const char, macro, macros)
+        if (heeds(parser, group, macro))
+            return false;
     return true;
+}
+
+static void join_a_prelude(const Parser *parser, Task *task)
+{
+    EACH (Group, group, parser->precompiled)
+        if (!task->group->prelude && fits(parser, group, task->parsed->command))
+            task->group = group;
+}
+
+static bool lacks_header(const Parsed *parsed)
+{
+    return parsed->ir && missing_header(parsed->ir, parsed->ir->problems);
 }
 
 void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results)
@@ -334,9 +361,13 @@ void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results)
     EACH (const Command, command, commands)
         add_task(parser, tasks, command, command->source)->group->wanted++;
     EACH (Task, task, tasks) {
+        join_a_prelude(parser, task);
         if (task->group->wanted >= WORTH_A_PRELUDE)
             make_prelude(parser, task->group, results);
-        if (is_clean(task->group->prelude) && may_share(parser, task->group, task->parsed->command))
+    }
+    EACH (Task, task, tasks) {
+        join_a_prelude(parser, task);
+        if (may_share(parser, task->group, task->parsed->command))
             task->parsed->prelude = task->group->prelude;
     }
     run_tasks(parser, tasks);
@@ -345,7 +376,7 @@ void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results)
     g_autoptr(GPtrArray) again = g_ptr_array_new();
     EACH (Task, task, tasks) {
         g_ptr_array_add(results, task->parsed);
-        if (!task->parsed->prelude || is_clean(task->parsed))
+        if (!task->parsed->prelude || is_clean(task->parsed) || lacks_header(task->parsed))
             continue;
         g_clear_pointer(&task->parsed->ir, ir_close);
         *task->parsed = (Parsed){.command = task->parsed->command};

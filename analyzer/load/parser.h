@@ -28,6 +28,9 @@ typedef struct Parser Parser;
 Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserOptions *options);
 void parser_free(Parser *parser);
 
+/* The set of the paths on which all that was parsed depends. It owns them. */
+GHashTable *parser_inputs(const Parser *parser);
+
 /* Appends to `results` a Parsed for each command, and before it one for a prelude that is new. */
 void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results);
 

@@ -11,19 +11,38 @@ const char *span_intern(Span span)
     return g_intern_string(text);
 }
 
+enum { WORD = 1, MARK = 2 };
+
+static const uint8_t CLASSES[UINT8_MAX + 1] = {
+    ['0' ... '9'] = WORD, ['A' ... 'Z'] = WORD, ['a' ... 'z'] = WORD, ['_'] = WORD,  ['\0'] = MARK,
+    ['\n'] = MARK,        ['\\'] = MARK,        ['"'] = MARK,         ['\''] = MARK, ['/'] = MARK,
+    ['#'] = MARK,         ['('] = MARK,         [')'] = MARK,         ['{'] = MARK,  ['}'] = MARK,
+    [';'] = MARK,         ['='] = MARK};
+
 static bool is_word_character(char c)
 {
-    return g_ascii_isalnum(c) || c == '_';
+    return CLASSES[(uint8_t)c] == WORD;
 }
 
 static Span take_word(Scanner *s)
 {
-    while (*s->at == ' ' || *s->at == '\t')
-        s->at++;
     const char *start = s->at;
-    while (is_word_character(*s->at))
-        s->at++;
-    return (Span){start, (size_t)(s->at - start)};
+    while (*start == ' ' || *start == '\t')
+        start++;
+    const char *end = start;
+    while (is_word_character(*end))
+        end++;
+    s->at = end;
+    return (Span){start, (size_t)(end - start)};
+}
+
+static bool is_parameter(const Scanner *s)
+{
+    const char *at = s->parameters.start, *end = at + s->parameters.length;
+    for (; (at = memmem(at, (size_t)(end - at), s->word.start, s->word.length)); at++)
+        if (!is_word_character(at[-1]) && !is_word_character(at[s->word.length]))
+            return true;
+    return false;
 }
 
 /* Returns whether the directive gives a word to report. */
@@ -34,6 +53,7 @@ static bool scan_directive(Scanner *s)
     if (span_is(keyword, "define") || span_is(keyword, "undef")) {
         s->role = *keyword.start == 'd' ? WORD_DEFINE : WORD_UNDEF;
         s->word = s->macro = take_word(s);
+        s->parameters = (Span){s->at, *s->at == '(' ? strcspn(s->at, ")\n") : 0};
         return true;
     }
     s->at += strspn(s->at, " \t");
@@ -106,11 +126,16 @@ static void scan_identifier(Scanner *s)
 
 bool scan_word(Scanner *s)
 {
-    while (*s->at) {
-        const char *mark = s->at++;
+    for (;;) {
+        const char *mark = s->at;
+        while (!CLASSES[(uint8_t)*mark])
+            mark++;
+        s->at = mark + (*mark != '\0');
+        if (!*mark)
+            return false;
         if (is_word_character(*mark)) {
             scan_identifier(s);
-            if (!g_ascii_isdigit(*mark))
+            if (!g_ascii_isdigit(*mark) && !(s->macro.start && is_parameter(s)))
                 return true;
             continue;
         }
@@ -147,5 +172,4 @@ bool scan_word(Scanner *s)
             break;
         }
     }
-    return false;
 }

@@ -24,7 +24,7 @@ typedef struct {
     Span macro, function; /* the definition that the word stands in, if any */
 
     const char *at, *text;
-    Span candidate;
+    Span candidate, parameters;
     unsigned braces, parentheses;
     bool in_directive;
 } Scanner;
