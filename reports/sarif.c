@@ -15,6 +15,7 @@ typedef struct {
     const Report *report;
     json_t *rules, *results, *notifications;
     GHashTable *rule_indexes; /* id -> its index in `rules`, plus 1 */
+    bool compared;            /* with a baseline */
     unsigned steps, without_flow;
 } Run;
 
@@ -48,7 +49,7 @@ static json_t *location(Where where, const char *text)
                     *uri = g_strconcat(outside ? "file://" : "", path, NULL);
     json_int_t line = where.line, column = where.column;
     return json_pack("{s:{s:{s:s, s:s*}, s:{s:I, s:I, s:I, s:I}}, s:o*}", "physicalLocation",
-                     "artifactLocation", "uri", uri, "uriBaseId", outside ? NULL : "SRCROOT",
+                     "artifactLocation", "uri", uri, "uriBaseId", outside ? NULL : "%SRCROOT%",
                      "region", "startLine", line, "startColumn", column, "endLine", line,
                      "endColumn", column + 1, "message", text && *text ? message(text) : NULL);
 }
@@ -138,8 +139,10 @@ static void add_result(Run *run, const Entry *entry)
                   SEVERITY_NAMES[finding->severity], "message", text_object(text->str), "locations",
                   location(finding->where, NULL), "partialFingerprints", "pteflow/v1",
                   text_to_json(finding->fingerprint), "baselineState",
-                  finding->standing == STANDING_OLD ? "unchanged" : "new", "codeFlows",
-                  fits && finding->trace->len ? code_flows(finding->trace) : NULL,
+                  finding->standing == STANDING_OLD ? "unchanged"
+                  : run->compared                   ? "new"
+                                                    : NULL,
+                  "codeFlows", fits && finding->trace->len ? code_flows(finding->trace) : NULL,
                   "relatedLocations", related));
 }
 
@@ -173,21 +176,31 @@ static void add_results(Run *run)
                              counted(run->without_flow, "finding")));
 }
 
+/* Without one, the uploader's category applies, which tells the jobs of a matrix apart. */
+static json_t *category(const Results *results)
+{
+    const char *name = configuration_name(results);
+    return g_str_equal(name, UNNAMED_CONFIGURATION)
+               ? NULL
+               : json_pack("{s:o}", "id", text_to_json(intern_printf("pteflow/%s/", name)));
+}
+
 void report_sarif(const Report *report, GString *out)
 {
     const Results *results = report->results;
     g_autoptr(GHashTable) rule_indexes = g_hash_table_new(g_str_hash, g_str_equal);
-    Run run = {report, json_array(), json_array(), json_array(), rule_indexes, 0, 0};
+    bool compared = results_count_standing(results, STANDING_OLD) ||
+                    results_count_standing(results, STANDING_FIXED);
+    Run run = {report, json_array(), json_array(), json_array(), rule_indexes, compared, 0, 0};
     notify_each(&run, SEVERITY_ERROR, results->failures);
     notify_each(&run, SEVERITY_NOTE, results->limits);
     add_results(&run);
     json_t *object = json_pack(
-        "{s:{s:{s:s, s:s, s:o}}, s:{s:o}, s:s, s:[{s:b, s:o}], s:{s:o}, s:o}", "tool", "driver",
-        "name", "pteflow", "version", VERSION, "rules", run.rules, "automationDetails", "id",
-        text_to_json(intern_printf("pteflow/%s/", configuration_name(results))), "columnKind",
-        "unicodeCodePoints", "invocations", "executionSuccessful", !results->failures->len,
-        "toolExecutionNotifications", run.notifications, "properties", "engines",
-        texts_to_json(results->engines), "results", run.results);
+        "{s:{s:{s:s, s:s, s:o}}, s:o*, s:s, s:[{s:b, s:o}], s:{s:o}, s:o}", "tool", "driver",
+        "name", "pteflow", "version", VERSION, "rules", run.rules, "automationDetails",
+        category(results), "columnKind", "unicodeCodePoints", "invocations", "executionSuccessful",
+        !results->failures->len, "toolExecutionNotifications", run.notifications, "properties",
+        "engines", texts_to_json(results->engines), "results", run.results);
     write_json(
         json_pack("{s:s, s:s, s:[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", object),
         JSON_COMPACT, out);

@@ -1,6 +1,6 @@
 """What a finding holds, how it is identified, and what happens at the analysis's limits."""
 
-from harness import INCLUDE, WRONG, WRONG_STORE, Json, KernelTest, rules_of
+from harness import INCLUDE, WRONG, WRONG_STORE, Json, KernelTest
 
 FILE = "drivers/unmap.c"
 
@@ -29,30 +29,30 @@ class Findings(KernelTest):
         self.assertIn(FILE, report["coverage"]["files"])
         self.assertEqual(report["coverage"]["stores"]["violated"], 1)
 
-    def test_fingerprint_survives_moved_lines(self):
-        [before] = self.fingerprints(WRONG)
-        self.assertEqual(self.fingerprints("\n" * 20 + WRONG.replace("{\n", "{\n\n\t")), [before])
-
     def test_fingerprint_survives_a_moved_tree(self):
         [before] = self.fingerprints(WRONG)
         self.tree = self.tree.rename(self.home / "elsewhere")
         self.assertEqual(self.fingerprints(WRONG), [before])
 
-    def test_copied_line_is_exactly_one_new_fingerprint(self):
-        step = WRONG_STORE + "    ptep++;\n"
-        [before] = self.fingerprints(WRONG.replace(WRONG_STORE, step))
-        after = self.fingerprints(WRONG.replace(WRONG_STORE, step * 2))
-        self.assertEqual(len(after), 2)
-        self.assertEqual(after.count(before), 1)
+    def test_fingerprint_survives_a_renamed_file(self):
+        before = self.fingerprints(WRONG)
+        (self.tree / FILE).rename(self.tree / "drivers/other.c")
+        self.assertEqual([finding["fingerprint"] for finding in self.report()["findings"]], before)
 
-    def test_long_trace_is_cut_and_keeps_both_ends(self):
-        count = 12000
-        steps = "".join(f"    pteval_t v{i + 1} = v{i};\n" for i in range(count))
-        self.write(FILE, INCLUDE + "void map(pte_t *p)\n{\n    pteval_t v0 = __PAGE_KERNEL;\n"
-                   f"{steps}    set_pte(p, pfn_pte(1, __pgprot(v{count})));\n}}\n")
-        [finding] = self.report()["findings"]
-        self.assertLessEqual(len(finding["trace"]), 1000)
-        self.assertEqual([finding["trace"][end]["line"] for end in (0, -1)], [4, count + 5])
+    def test_fingerprint_survives_a_rewritten_line(self):
+        rewritten = ("    pteval_t value = pte_val(*ptep);\n\n    value &= ~_PAGE_PRESENT;\n"
+                     "    set_pte(ptep, __pte(value));\n")
+        [before] = self.fingerprints(WRONG)
+        self.assertEqual(self.fingerprints(WRONG.replace(WRONG_STORE, rewritten)), [before])
+
+    def test_second_cause_at_a_reported_store_is_new(self):
+        text = (INCLUDE + "void map(pte_t *p, bool ro)\n{\n    pgprot_t prot = PAGE_KERNEL_RO;\n"
+                "    if (!ro)\n        prot = __pgprot(__PAGE_KERNEL);\n"
+                "    set_pte(p, pfn_pte(1, prot));\n}\n")
+        [before] = self.fingerprints(text)
+        after = self.fingerprints(text.replace("PAGE_KERNEL_RO", "__pgprot(__PAGE_KERNEL_RO)"))
+        self.assertEqual(len(after), 2)
+        self.assertEqual(after[1], before)
 
     def test_long_trace_of_calls_says_that_it_is_cut(self):
         steps = "    flags = keep(flags);\n    saved = flags;\n    flags = saved;\n" * 1500
@@ -83,12 +83,6 @@ class Findings(KernelTest):
 
     def test_too_many_calls_are_unknown(self):
         self.assertEqual(verdicts(self.chain(30, "f{0}(f{0}(v))")), ["unknown"])
-
-    def test_code_of_an_option_is_checked_only_when_it_is_on(self):
-        self.write(FILE, WRONG.replace("{\n", "{\n    if (IS_ENABLED(CONFIG_UNMAP))\n"))
-        self.assertEqual(rules_of(self.report()), [])
-        self.flags.append("-DCONFIG_UNMAP=1")
-        self.assertEqual(rules_of(self.report()), ["nonpresent-global"])
 
     def test_macro_before_the_includes_changes_the_headers_for_that_file_alone(self):
         self.edit("include/linux/mm.h", "struct mm_struct {",

@@ -147,6 +147,9 @@ static bool read_store(const json_t *item, void *results, GError **error)
 
 static bool read_coverage(const json_t *coverage, Results *results, GError **error)
 {
+    if (json_is_false(member(coverage, "complete")) &&
+        !json_array_size(member(coverage, "failures")))
+        add_note(results->failures, (Where){0}, "the stored run is marked as incomplete");
     return texts_from_json(coverage, "files", results->files, error) &&
            number_from_json(coverage, "files_in_build", &results->files_in_build, error) &&
            list_from_json(coverage, "verdicts", read_store, results, error) &&

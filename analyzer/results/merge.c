@@ -6,13 +6,13 @@
 const char *configuration_name(const Results *results)
 {
     if (!results->configuration || !*results->configuration)
-        return "default";
+        return UNNAMED_CONFIGURATION;
     g_autofree char *name = g_path_get_basename(results->configuration),
                     *folder = g_path_get_dirname(results->configuration),
                     *folder_name = g_path_get_basename(folder);
     if (!g_str_equal(name, ".config") && !g_str_equal(name, "compile_commands.json"))
         return g_intern_string(name);
-    return strchr("./", *folder_name) ? "default" : g_intern_string(folder_name);
+    return strchr("./", *folder_name) ? UNNAMED_CONFIGURATION : g_intern_string(folder_name);
 }
 
 /* The machines of a matrix often all build in a folder of the same name. */
@@ -56,6 +56,20 @@ static void add_names(GPtrArray *names, const GPtrArray *more, const char *other
         add_unique(names, otherwise);
 }
 
+/* A finding can need other machines in each configuration. */
+static const char *join_conditions(const char *known, const char *more)
+{
+    if (!known || !more || known == more)
+        return known ? known : more;
+    g_autofree char *both = g_strconcat(known, "; or ", more, NULL);
+    g_auto(GStrv) all = g_strsplit(both, "; or ", -1);
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new_null_terminated(0, NULL, true);
+    for (char **alternative = all; *alternative; alternative++)
+        add_unique(distinct, g_intern_string(*alternative));
+    g_autofree char *joined = g_strjoinv("; or ", (char **)distinct->pdata);
+    return g_intern_string(g_strv_contains((const char **)all, "always") ? "always" : joined);
+}
+
 static void merge_finding(const Merger *merger, const Finding *finding, const char *name,
                           const PatchResult *patch)
 {
@@ -63,6 +77,7 @@ static void merge_finding(const Merger *merger, const Finding *finding, const ch
     Finding *known = g_hash_table_lookup(merger->findings, key);
     if (known) {
         g_array_append_vals(known->places, finding->places->data, finding->places->len);
+        known->when = join_conditions(known->when, finding->when);
         known->standing = MIN(known->standing, finding->standing);
     } else {
         g_hash_table_insert(merger->findings, key, known = finding_copy(finding));
