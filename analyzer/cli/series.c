@@ -24,7 +24,10 @@ static Results *check_session(void *session, GError **error)
 /* Points the options at the base wherever the checkout differs from it. */
 static bool guard_options(Series *series, Options *copy, const char **tree, GError **error)
 {
-    BuildRequest build = {*tree, copy->build_dir, copy->config, copy->database, NULL};
+    BuildRequest build = {.tree = *tree,
+                          .build_dir = copy->build_dir,
+                          .config = copy->config,
+                          .database = copy->database};
     const char *baseline = copy->baseline;
     if (!series_guard_cache(series, error) || !series_guard_build(series, &build, error) ||
         !series_guard_path(series, &baseline, error))
