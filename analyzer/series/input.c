@@ -119,7 +119,7 @@ static bool is_quilt_series(const char *path)
     return text && !g_regex_match_simple("^(Subject:|diff|---) ", text, G_REGEX_MULTILINE, 0);
 }
 
-bool read_input(Series *series, GPtrArray *mails, GError **error)
+bool collect_mails(Series *series, GPtrArray *mails, GError **error)
 {
     const char *input = series->request.input;
     if (is_directory(input))

@@ -21,7 +21,7 @@ bool read_mailbox(const Work *work, const GString *text, const char *name, GPtrA
 void mail_free(void *pointer);
 
 /* input.c: the mails of a file, a folder or a quilt series, which sets request.as_given. */
-bool read_input(Series *series, GPtrArray *mails, GError **error);
+bool collect_mails(Series *series, GPtrArray *mails, GError **error);
 
 /* thread.c: the mails of one version of the series, cover letter included, in their order. */
 GPtrArray *choose_mails(Series *series, const GPtrArray *mails, GError **error);

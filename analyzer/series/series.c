@@ -41,7 +41,7 @@ static bool is_range(const char *input)
 static bool read_mails(Series *series, GError **error)
 {
     g_autoptr(GPtrArray) mails = g_ptr_array_new_with_free_func(mail_free);
-    if (!read_input(series, mails, error))
+    if (!collect_mails(series, mails, error))
         return false;
     g_autoptr(GPtrArray) chosen = choose_mails(series, mails, error);
     return chosen && apply_mails(series, chosen, error);
