@@ -1,11 +1,14 @@
 """The HTML report, in headless Chromium."""
 
+import json
 from pathlib import Path
 
 from selenium.webdriver.common.keys import Keys
 
 from browser import PHONE, BrowserTest
-from harness import CLEAN, FINDINGS, INCLUDE, INCOMPLETE, WRONG, KernelTest, Process
+from harness import (CLEAN, FINDINGS, INCLUDE, INCOMPLETE, WRONG, WRONG_STORE, KernelTest, Process,
+                     pteflow)
+from series_harness import UNMAP, SeriesTest
 
 LEAK = INCLUDE + """unsigned long keep_bits(unsigned long value, unsigned long mask);
 void leak(pte_t *ptep)
@@ -16,6 +19,7 @@ void leak(pte_t *ptep)
 """
 KEEP = "unsigned long keep_bits(unsigned long value, unsigned long mask)\n{\n" \
        "    return value & mask;\n}\n"
+MACRO = "#define LONG_MACRO \\\n    (1 | \\\n     2)\n"
 MARKUP = "</script><img src=x onerror=alert(1)><!--<script>&amp;\"'"
 LISTED, OPENED = "aside .item .place", ".summary > header"
 
@@ -193,3 +197,81 @@ class Findings(PageTest):
         self.assertEqual(brightness(), 255)
         self.assert_shown("aside, button")
         self.assert_shown(OPENED, "mm/leak.c:5 in leak()")
+
+
+class Stored(PageTest):
+    """What only some engines and commands give, through a stored report."""
+
+    def setUp(self):
+        super().setUp()
+        self.write("mm/unmap.c", WRONG + MACRO + "int after;\n")
+        self.stored = self.report()
+        self.finding = self.stored["findings"][0]
+
+    def show_stored(self, *options: str | Path) -> None:
+        path = self.home / "stored.json"
+        path.write_text(json.dumps(self.stored))
+        self.show(pteflow("report", path, "--format", "html", *options), "#findings")
+
+    def test_fix_macros_and_the_entry_at_each_step(self):
+        self.finding.update(
+            flag="G", macros=[{"file": "mm/unmap.c", "line": 6, "column": 9, "text": "LONG_MACRO"}],
+            diff="diff --git a/mm/unmap.c b/mm/unmap.c\n--- a/mm/unmap.c\n+++ b/mm/unmap.c\n"
+                 f"@@ -4 +4 @@\n-old();\n+{MARKUP}\n")
+        for step in self.finding["trace"]:
+            step["entry"] = self.finding["before"]
+        self.finding["trace"][-1]["entry"] = self.finding["after"]
+        self.show_stored("--tree", self.tree)
+        self.assert_shown(".removed .text, .added .text", "old();", MARKUP)
+        self.assert_shown("figcaption p", "_PAGE_PRESENT is cleared", "_PAGE_GLOBAL stays set")
+        self.assert_shown(".step .changed", "P0")
+        self.assertEqual(len(self.browser.texts(".step .bits")), len(self.finding["trace"]))
+        self.assert_shown(".trace + section .text", *MACRO.splitlines())
+
+    def test_bare_finding_of_an_unknown_rule(self):
+        kept = "severity", "engine", "file", "line", "fingerprint"
+        self.stored["findings"] = [
+            {key: self.finding[key] for key in kept} | {"rule": "constructor", "message": MARKUP}]
+        self.show_stored()
+        self.assert_shown("h1", MARKUP)
+        self.assertIn("does not hold", self.browser.texts("article > footer")[0])
+        self.browser.press("n1")
+        self.assert_shown(".counts .rule", "constructor")
+
+
+class Series(PageTest, SeriesTest):
+    def show_series(self) -> None:
+        self.show(self.run_series("main..topic", "--format", "html"))
+
+    def test_findings_lie_beside_their_hunks(self):
+        self.standard()
+        self.show_series()
+        self.assert_shown("aside .labels", "no new finding", "1 warning", "fixes 1")
+        self.assert_shown("h1", "mm: simplify unmap()")
+        self.assert_shown(".added:has(+ .comment-box) .text", WRONG_STORE.rstrip())
+        self.browser.press("j")
+        self.assert_shown(".removed:has(+ .comment-box) .text", WRONG_STORE.rstrip())
+
+    def test_finding_shows_the_source_as_its_patch_left_it(self):
+        self.standard()
+        self.show_series()
+        self.browser.click(".comment-box a")
+        self.assert_shown(".culprit", WRONG_STORE.strip())
+        self.assert_shown(".facts a[href*=series]", "Patch 2: mm: simplify unmap()",
+                          "Patch 3: mm: clear GLOBAL again")
+        self.browser.driver.back()
+        self.browser.settle()
+        self.assert_shown("h1", "mm: simplify unmap()")
+
+    def test_subject_stays_text_and_a_long_diff_is_folded(self):
+        self.start()
+        self.write("README", "".join(f"line {number}\n" for number in range(500)))
+        self.change(UNMAP, WRONG, MARKUP)
+        self.browser.emulate(PHONE)
+        self.show_series()
+        self.browser.click("aside .item")
+        self.assert_shown("h1", MARKUP)
+        self.assertEqual(len(self.browser.texts(".added")), 1)
+        self.browser.click("details:not([open]) > summary")
+        self.assertEqual(len(self.browser.texts(".added")), 501)
+        self.assert_fits()

@@ -5,17 +5,19 @@ import { findingLink } from "./results.js";
 
 /** A longer one starts folded, unless a finding lies in it. */
 const LONG_DIFF = 400;
+/** A hunk can start inside a comment, which only the layout of its lines then shows. */
+const IN_COMMENT = /^\s*\*(?:\s|\/$|$)/;
 
 /** @param {DiffLine} line */
 function diffLine([oldLine, newLine, text]) {
-  const sign = text.charAt(0);
+  const [sign, code] = [text.charAt(0), text.slice(1)];
   if (sign === "@") return h(".line.hunk", h("code.text", text));
   return h(
     `.line${{ "+": ".added", "-": ".removed" }[sign] ?? ""}`,
     h("span.gutter.old", sign !== "+" && oldLine),
     h("span.gutter", sign !== "-" && newLine),
     h("span.sign", sign),
-    highlight(tokenize(text.slice(1)).flat()),
+    highlight(IN_COMMENT.test(code) ? [{ kind: "comment", text: code }] : tokenize(code).flat()),
   );
 }
 

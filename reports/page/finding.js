@@ -66,8 +66,8 @@ function macroExcerpt(finding, macro) {
 
 /** @param {Finding} finding */
 function otherStores(finding) {
-  const last = finding.trace.at(-1) ?? finding;
-  const others = finding.places.filter((place) => !sameLine(place, last));
+  const shown = [finding, ...finding.trace];
+  const others = finding.places.filter((place) => !shown.some((step) => sameLine(place, step)));
   return (
     others.length > 0 &&
     section(

@@ -62,9 +62,8 @@ export function labels({ severity, rule, standing, fixed_by }) {
     "span.labels",
     severityLabel(severity),
     h("span.rule", rule),
-    fixed_by > 0
-      ? h("span.tag.fixed", `fixed by patch ${fixed_by}`)
-      : hasStandings && h(`span.tag.${standing}`, standing),
+    hasStandings && h(`span.tag.${standing}`, standing),
+    standing !== "fixed" && fixed_by > 0 && h("span.tag", `until patch ${fixed_by}`),
   );
 }
 

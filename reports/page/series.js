@@ -35,16 +35,14 @@ function patchLabels(patch) {
  */
 function anchorOf(patch, finding) {
   const isOld = finding.standing === "fixed";
-  const [side, changed] = isOld ? [0, "-"] : [1, "+"];
+  const [side, own, other] = isOld ? [0, "-", "+"] : [1, "+", "-"];
   const candidates = [finding, ...finding.trace, ...finding.macros].flatMap((place) => {
     const file = patch.files.find(({ from, to }) => (isOld ? from : to) === place.file);
-    return (
-      file?.lines.filter(
-        (line) => line[side] === place.line && [changed, " "].includes(line[2].charAt(0)),
-      ) ?? []
-    );
+    return file?.lines.filter((line) => line[side] === place.line) ?? [];
   });
-  return candidates.find((line) => line[2].startsWith(changed)) ?? candidates[0];
+  const signed = (/** @type {string} */ sign) =>
+    candidates.filter(([, , text]) => text[0] === sign);
+  return signed(own)[0] ?? signed(other).at(-1) ?? signed(" ")[0];
 }
 
 /** @param {Patch} patch */
@@ -106,12 +104,12 @@ function patchArticle(patch) {
   );
 }
 
-/** With none chosen, the first that brings something in. */
+/** With none chosen, the one that brings in the gravest finding. */
 function chosenPatch() {
   const { patches } = results;
   return (
     patches.find((patch) => String(patch.number) === param("patch")) ??
-    patches.find((patch) => effectsOf(patch).introduced.length) ??
+    patches.find((patch) => patch.number === findings[0]?.introduced_by) ??
     patches[0]
   );
 }
