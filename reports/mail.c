@@ -45,7 +45,8 @@ static void write_header(const char *name, const char *value, GString *out)
     g_autoptr(GString) line = g_string_new(NULL);
     write_plain(value, line);
     if (g_str_is_ascii(line->str) && !strstr(line->str, "=?")) {
-        write_folded(intern_printf("%s: %s", name, line->str), " ", out);
+        g_string_append_printf(out, "%s: ", name);
+        write_folded(line->str, " ", out);
         return;
     }
     g_string_append_printf(out, "%s:", name);
@@ -86,11 +87,8 @@ static void write_indented(const char *text, GString *out)
 static void write_comment(const Results *results, const Finding *finding, GString *out)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    write_finding(finding, &PLAIN, text);
+    write_patch_finding(results, finding, &PLAIN, text);
     write_indented(text->str, out);
-    const char *mended = mended_later(results, finding);
-    if (mended)
-        write_indented(intern_printf("  later: %s", mended), out);
 }
 
 static const DiffLine *line_at(const Diff *diff, Where where, bool added)

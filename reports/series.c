@@ -11,12 +11,17 @@ GPtrArray *findings_of_patch(const Results *results, const PatchResult *patch)
     return findings;
 }
 
-const char *mended_later(const Results *results, const Finding *finding)
+void write_patch_finding(const Results *results, const Finding *finding, const TextStyle *style,
+                         GString *out)
 {
+    write_finding(finding, style, out);
     const PatchResult *mender = patch_mending(results->patches, finding->fingerprint);
-    return mender ? intern_printf("patch %u mends this, but a bisection can stop between the two",
-                                  mender->number)
-                  : NULL;
+    if (!mender)
+        return;
+    g_string_truncate(out, out->len - 1); /* the empty line */
+    g_string_append_printf(
+        out, "  later: patch %u mends this, but a bisection can stop between the two\n\n",
+        mender->number);
 }
 
 static const Map *map_before(const Results *results, const PatchResult *patch)
@@ -90,11 +95,7 @@ void report_series_text(const Report *report, GString *out)
         write_patch_notes(results, patch, &report->style, out);
         if (findings->len)
             g_string_append_c(out, '\n');
-        EACH (const Finding, finding, findings) {
-            write_finding(finding, &report->style, out);
-            const char *mended = mended_later(results, finding);
-            if (mended)
-                g_string_insert(out, (gssize)out->len - 1, intern_printf("  later: %s\n", mended));
-        }
+        EACH (const Finding, finding, findings)
+            write_patch_finding(results, finding, &report->style, out);
     }
 }

@@ -191,6 +191,12 @@ class Remarks(SeriesTest):
         self.change("include/linux/options.h", text % (1, 1, 1))
         self.assertEqual([note["line"] for note in self.series()["patches"][0]["remarks"]], [4, 7])
 
+    def test_rule_that_goes_off(self):
+        self.start()
+        self.edit(INIT, "free_kernel_image_pages", "release_image")
+        self.commit("rename")
+        self.assertRegex(remarks(self.series())[0], "from here on, .*free_kernel_image_pages.* off")
+
     def test_other_architecture(self):
         self.start()
         self.write("arch/other/include/asm/page.h", "#define A 1\n")
@@ -248,7 +254,7 @@ class Reports(SeriesTest):
         reply, = self.replies(self.save("".join(mails)))
         self.assertEqual(reply["Subject"], "Re: [PATCH v2 2/3] mm: simplify unmap()")
         self.assertEqual(reply["To"], "author@example.org")
-        self.assertEqual(reply["In-Reply-To"].strip(), sent["Message-ID"])
+        self.assertEqual(reply["In-Reply-To"], sent["Message-ID"])
         self.assertEqual(reply["References"].split(), [cover["Message-ID"], sent["Message-ID"]])
         self.assertEqual(dict(reply["Content-Type"].params), {"charset": "UTF-8"})
         body = reply.get_content()

@@ -207,6 +207,15 @@ class Contents(SeriesTest):
         for form in text, encoded(text, "base64"):
             self.assertEqual(outcome(self.series(self.save(form))), [BREAKS])
 
+    def test_patch_cut_between_two_files(self):
+        self.start()
+        self.write("README", "other\n")
+        self.change(UNMAP, WRONG)
+        text = self.mails()[0]
+        cut = self.save(text[:text.rindex("diff --git")])
+        self.assert_refused(cut, "patch 1/1 .* cut short, with 4 of the 6 changed lines")
+        self.assertEqual(outcome(self.series(cut, "--as-given")), [NOTHING])
+
     def test_binary_file(self):
         self.write("logo[1].bin", "\0a")
         self.start()

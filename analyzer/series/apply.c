@@ -27,21 +27,28 @@ static bool blame_mail(const GPtrArray *mails, const Mail *mail, const char *pro
 }
 
 /* Git lists one name for each file, so a rename's old one shows only backwards. */
-static bool list_paths(const Work *work, const Mail *mail, GHashTable *paths, GError **error)
+static bool list_paths(const Series *series, const Mail *mail, bool backwards, GHashTable *paths,
+                       GError **error)
 {
-    for (int backwards = 0; backwards < 2; backwards++) {
-        g_autoptr(GString) list = git_apply(work, mail, backwards, WORDS("--numstat", "-z"), error);
-        if (!list)
-            return false;
-        for (const char *at = list->str; at < list->str + list->len; at += strlen(at) + 1) {
-            g_auto(GStrv) fields = g_strsplit(at, "\t", 3);
-            const char *path = g_intern_string(fields[2]);
-            if (g_regex_match_simple("^/|(^|/)\\.(\\.|git)?(/|$)", path, G_REGEX_CASELESS, 0))
-                return fail(error, "the path %s leads out of the tree's files", path);
-            g_hash_table_add(paths, (void *)path);
-        }
+    g_autoptr(GString) list =
+        git_apply(series->work, mail, backwards, WORDS("--numstat", "-z"), error);
+    if (!list)
+        return false;
+    size_t lines = 0;
+    for (const char *at = list->str; at < list->str + list->len; at += strlen(at) + 1) {
+        g_auto(GStrv) fields = g_strsplit(at, "\t", 3);
+        const char *path = g_intern_string(fields[2]);
+        if (g_regex_match_simple("^/|(^|/)\\.(\\.|git)?(/|$)", path, G_REGEX_CASELESS, 0))
+            return fail(error, "the path %s leads out of the tree's files", path);
+        g_hash_table_add(paths, (void *)path);
+        lines += strtoul(fields[0], NULL, 10) + strtoul(fields[1], NULL, 10);
     }
-    return true;
+    /* Git does not notice a cut between two hunks. */
+    return lines >= mail->promised_lines || series->request.as_given ||
+           fail(error,
+                "it seems cut short, with %zu of the %u changed lines of its diffstat; --as-given "
+                "takes it as it is",
+                lines, mail->promised_lines);
 }
 
 /* Not one that lies beyond a link. */
@@ -173,7 +180,7 @@ bool apply_mails(Series *series, const GPtrArray *mails, GError **error)
 
     g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
     EACH (const Mail, mail, patches)
-        if (!list_paths(work, mail, paths, error))
+        if (!list_paths(series, mail, false, paths, error) || !list_paths(series, mail, true, paths, error))
             return blame_mail(patches, mail, "cannot be used", error);
     g_autofree const char **list = (const char **)g_hash_table_get_keys_as_array(paths, NULL);
     if (!(series->base_commit ? index_from_commit(series, list, error)

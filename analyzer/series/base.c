@@ -11,11 +11,11 @@
 #include <stdlib.h>
 #include <sys/file.h>
 
-/* Files that make neither reads nor builds into a program of its own. */
-static const char NEVER_RUN[] =
-    "^(?!scripts/|(.*/)?tools/)(.*\\.(c|S|rst|dtsi?)|MAINTAINERS|Documentation/.*\\.yaml)$";
+/* Files that make neither reads nor builds into a program of its own. Their names may reach a shell. */
+static const char NEVER_RUN[] = "\\A(?=[\\w./+,-]+\\z)(?!scripts/|(.*/)?tools/)"
+                                "(.*\\.(c|S|rst|dtsi?)|MAINTAINERS|Documentation/.*\\.yaml)$";
 /* Host programs include some headers, but only "make prepare" builds those. */
-static const char RUN_BY_PREPARE[] = "^(?!scripts/|(.*/)?(tools|generated)/).*\\.h$";
+static const char RUN_BY_PREPARE[] = "\\A(?!scripts/|(.*/)?(tools|generated)/)[\\w./+,-]+\\.h\\z";
 
 /* One copy for each tree is kept and brought up to date, so its paths and its cache stay valid. */
 static bool copy_base(Series *series, GError **error)
@@ -99,7 +99,7 @@ static bool make_sees_change(const Series *series, bool prepared)
     g_autoptr(Pattern) header = pattern_printf("%s", RUN_BY_PREPARE);
     EACH (const Change, change, series->to_base) {
         const char *path = change->old_path;
-        if (!path || strchr(path, '\n') ||
+        if (!path ||
             !(pattern_occurs(never, path) || (prepared && pattern_occurs(header, path))))
             return true;
     }

@@ -8,6 +8,7 @@ typedef struct {
     PatchOrigin origin;
     GString *diff;                   /* NULL if it has none */
     unsigned version, number, total; /* the total is 0 if it is not numbered */
+    unsigned promised_lines; /* by the diffstat of a mail that ends without a signature, or 0 */
     bool is_reply, is_resent;
     const char *base_commit;
     bool has_prerequisites;

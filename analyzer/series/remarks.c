@@ -125,3 +125,17 @@ void remark_on_stores(const Step *step)
                    store->where.function, turn, reason_of(store));
     }
 }
+
+/* Such as a rule that goes off because the patch renames what it is about. */
+void remark_on_limits(const Step *step)
+{
+    const GArray *before = step->before->limits, *after = step->after->limits;
+    for (unsigned i = 0; i < after->len; i++) {
+        const Note *limit = &g_array_index(after, Note, i);
+        bool known = false;
+        for (unsigned k = 0; k < before->len; k++)
+            known |= g_array_index(before, Note, k).text == limit->text;
+        if (!known)
+            remark(step, limit->where, "from here on, %s", limit->text);
+    }
+}

@@ -56,6 +56,7 @@ static void review_patch(const Step *step, const Results *base)
     blame_patch(step);
     credit_fixes(step, step->after->failures->len <= base->failures->len);
     remark_on_stores(step);
+    remark_on_limits(step);
     if (step->after->map && !same_map(step->before->map, step->after->map))
         step->result->map = map_copy(step->after->map);
 }

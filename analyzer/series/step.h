@@ -48,6 +48,7 @@ void point_at_change(const Step *step, Finding *finding);
 void remark(const Step *step, Where where, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void remark_on_files(const Step *step);
 void remark_on_suppressions(const Step *step);
+void remark_on_limits(const Step *step);
 void remark_on_stores(const Step *step);
 
 /* arms.c: remarks on changed code that the preprocessor leaves out. */
