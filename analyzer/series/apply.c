@@ -180,7 +180,8 @@ bool apply_mails(Series *series, const GPtrArray *mails, GError **error)
 
     g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
     EACH (const Mail, mail, patches)
-        if (!list_paths(series, mail, false, paths, error) || !list_paths(series, mail, true, paths, error))
+        if (!list_paths(series, mail, false, paths, error) ||
+            !list_paths(series, mail, true, paths, error))
             return blame_mail(patches, mail, "cannot be used", error);
     g_autofree const char **list = (const char **)g_hash_table_get_keys_as_array(paths, NULL);
     if (!(series->base_commit ? index_from_commit(series, list, error)

@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <sys/file.h>
 
-/* Files that make neither reads nor builds into a program of its own. Their names may reach a shell. */
+/* Files that make neither reads nor builds into a program of its own. Their names may reach a
+ * shell. */
 static const char NEVER_RUN[] = "\\A(?=[\\w./+,-]+\\z)(?!scripts/|(.*/)?tools/)"
                                 "(.*\\.(c|S|rst|dtsi?)|MAINTAINERS|Documentation/.*\\.yaml)$";
 /* Host programs include some headers, but only "make prepare" builds those. */
@@ -99,8 +100,7 @@ static bool make_sees_change(const Series *series, bool prepared)
     g_autoptr(Pattern) header = pattern_printf("%s", RUN_BY_PREPARE);
     EACH (const Change, change, series->to_base) {
         const char *path = change->old_path;
-        if (!path ||
-            !(pattern_occurs(never, path) || (prepared && pattern_occurs(header, path))))
+        if (!path || !(pattern_occurs(never, path) || (prepared && pattern_occurs(header, path))))
             return true;
     }
     return false;

@@ -99,8 +99,10 @@ static bool read_body(const Work *work, const GString *text, Mail *mail, GError 
     mail->has_prerequisites = find("^prerequisite-(patch-id):", message->str) != NULL;
     if (!strstr(patch->str, "\n-- \n"))
         mail->promised_lines =
-            find_number("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed, (\\d+) insert", patch->str, 0) +
-            find_number("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed.* (\\d+) delet", patch->str, 0);
+            find_number("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed, (\\d+) insert",
+                        patch->str, 0) +
+            find_number("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed.* (\\d+) delet",
+                        patch->str, 0);
     if (find("^(diff --git |--- .*\\n\\+\\+\\+ |@@ -\\d)", patch->str))
         mail->diff = g_steal_pointer(&patch);
     return true;
