@@ -97,7 +97,8 @@ void report_junit(const Report *report, GString *out)
     }
     const unsigned *counts = suite.counts;
     g_string_append(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n <testsuite");
-    write_attribute("name", intern_printf("pteflow %s", configuration_name(report->results)), out);
+    const char *name = configuration_name(report->results);
+    write_attribute("name", name ? intern_printf("pteflow %s", name) : "pteflow", out);
     g_string_append_printf(out,
                            " tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n"
                            "%s </testsuite>\n</testsuites>\n",

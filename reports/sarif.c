@@ -180,9 +180,7 @@ static void add_results(Run *run)
 static json_t *category(const Results *results)
 {
     const char *name = configuration_name(results);
-    return g_str_equal(name, UNNAMED_CONFIGURATION)
-               ? NULL
-               : json_pack("{s:o}", "id", text_to_json(intern_printf("pteflow/%s/", name)));
+    return name ? json_pack("{s:o}", "id", text_to_json(intern_printf("pteflow/%s/", name))) : NULL;
 }
 
 void report_sarif(const Report *report, GString *out)

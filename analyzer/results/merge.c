@@ -6,13 +6,13 @@
 const char *configuration_name(const Results *results)
 {
     if (!results->configuration || !*results->configuration)
-        return UNNAMED_CONFIGURATION;
+        return NULL;
     g_autofree char *name = g_path_get_basename(results->configuration),
                     *folder = g_path_get_dirname(results->configuration),
                     *folder_name = g_path_get_basename(folder);
     if (!g_str_equal(name, ".config") && !g_str_equal(name, "compile_commands.json"))
         return g_intern_string(name);
-    return strchr("./", *folder_name) ? UNNAMED_CONFIGURATION : g_intern_string(folder_name);
+    return strchr("./", *folder_name) ? NULL : g_intern_string(folder_name);
 }
 
 /* The machines of a matrix often all build in a folder of the same name. */
@@ -23,7 +23,8 @@ static GPtrArray *name_runs(const GPtrArray *runs, char *const *paths)
     bool distinct = true;
     EACH (const Results, run, runs)
         distinct &=
-            run->configurations->len || g_hash_table_add(taken, (void *)configuration_name(run));
+            run->configurations->len ||
+            (configuration_name(run) && g_hash_table_add(taken, (void *)configuration_name(run)));
     for (unsigned i = 0; i < runs->len; i++)
         g_ptr_array_add(names, (void *)g_intern_string(distinct ? configuration_name(runs->pdata[i])
                                                                 : paths[i]));

@@ -6,7 +6,6 @@
 /* `runs` holds Results, and `paths` says where each was read from. */
 Results *results_merge(const GPtrArray *runs, char *const *paths, GError **error);
 
-#define UNNAMED_CONFIGURATION "unnamed"
-
-/* A short name, such as "defconfig", or "debug" for /builds/debug/.config. */
+/* A short name, such as "defconfig", or "debug" for /builds/debug/.config; NULL if there is none.
+ */
 const char *configuration_name(const Results *results);
