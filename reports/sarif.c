@@ -131,6 +131,7 @@ static void add_result(Run *run, const Entry *entry)
     bool fits = run->steps + steps <= MAX_STEPS;
     run->steps += fits ? steps : 0;
     run->without_flow += !fits;
+    const char *state = finding->standing == STANDING_OLD ? "unchanged" : "new";
     json_t *related = fits && finding->places->len ? related_stores(finding->places, text) : NULL;
     json_array_append_new(
         run->results,
@@ -138,10 +139,7 @@ static void add_result(Run *run, const Entry *entry)
                   text_to_json(finding->rule), "ruleIndex", rule_index(run, finding), "level",
                   SEVERITY_NAMES[finding->severity], "message", text_object(text->str), "locations",
                   location(finding->where, NULL), "partialFingerprints", "pteflow/v1",
-                  text_to_json(finding->fingerprint), "baselineState",
-                  finding->standing == STANDING_OLD ? "unchanged"
-                  : run->compared                   ? "new"
-                                                    : NULL,
+                  text_to_json(finding->fingerprint), "baselineState", run->compared ? state : NULL,
                   "codeFlows", fits && finding->trace->len ? code_flows(finding->trace) : NULL,
                   "relatedLocations", related));
 }

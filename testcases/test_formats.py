@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from harness import BAD_INPUT, FINDINGS, INCOMPLETE, WRONG_STORE, Json, pteflow, rules_of
 from reporting import FILE, IGNORE, STORED, ReportingTest, function, names
+from series_harness import BREAKS, MENDS, NOTHING, RIGHT, UNMAP, SeriesTest, outcome
 
 BROKEN = function("broken", "    missing(;\n" + WRONG_STORE)
 OPTIONAL = "    if (IS_ENABLED(CONFIG_UNMAP))\n"
@@ -199,3 +200,35 @@ class Report(ReportingTest):
                 self.assertEqual((done.returncode, done.stdout), (BAD_INPUT, ""))
                 self.assertIn(cause, done.stderr)
         self.assertEqual(run.read_bytes(), content)
+
+
+class StoredSeries(SeriesTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.start()
+        self.change("README", "other\n")
+        self.change(UNMAP, RIGHT + function("optional", OPTIONAL + WRONG_STORE))
+        self.change(UNMAP, RIGHT)
+        self.git("checkout", "-q", "main")
+        self.runs = [self.home / "off.json", self.home / "on.json"]
+        for run in self.runs:
+            self.run_series("main..topic", "--format", "json", "-o", run)
+            self.flags.append("-DCONFIG_UNMAP=1")
+            self.build_options()
+
+    def test_merge_keeps_the_blame(self):
+        done = pteflow("report", *self.runs, "--format", "json")
+        report = json.loads(done.stdout)
+        self.assertEqual((done.returncode, outcome(report)), (FINDINGS, [NOTHING, BREAKS, MENDS]))
+        self.assertEqual(report["findings"][0]["configurations"], [str(self.runs[1])])
+        self.assertIn("3 patches bring in 0 errors, 1 warning, 0 notes; 1 mended by a later patch",
+                      done.stderr)
+        self.assertIn("brought in by patch 2 and mended by patch 3",
+                      pteflow("report", *self.runs, "--format", "gitlab").stdout)
+
+    def test_what_does_not_go_with_a_series(self):
+        for arguments, cause in (([STORED], "not about the same patches"),
+                                 (["--baseline", STORED], "give --baseline to pteflow series")):
+            done = pteflow("report", self.runs[1], *arguments)
+            self.assertEqual(done.returncode, BAD_INPUT)
+            self.assertIn(cause, done.stderr)
