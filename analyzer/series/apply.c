@@ -26,6 +26,11 @@ static bool blame_mail(const GPtrArray *mails, const Mail *mail, const char *pro
     return false;
 }
 
+static bool has_two_names(const Mail *mail)
+{
+    return strstr(mail->diff->str, "\nrename ") || strstr(mail->diff->str, "\ncopy ");
+}
+
 /* Git lists one name for each file, so a rename's old one shows only backwards. */
 static bool list_paths(const Series *series, const Mail *mail, bool backwards, GHashTable *paths,
                        GError **error)
@@ -181,7 +186,7 @@ bool apply_mails(Series *series, const GPtrArray *mails, GError **error)
     g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
     EACH (const Mail, mail, patches)
         if (!list_paths(series, mail, false, paths, error) ||
-            !list_paths(series, mail, true, paths, error))
+            (has_two_names(mail) && !list_paths(series, mail, true, paths, error)))
             return blame_mail(patches, mail, "cannot be used", error);
     g_autofree const char **list = (const char **)g_hash_table_get_keys_as_array(paths, NULL);
     if (!(series->base_commit ? index_from_commit(series, list, error)

@@ -195,11 +195,20 @@ bool series_attach(Series *series, Build *build, Files *files, GError **error)
     return true;
 }
 
+static GPtrArray *changes_to(const Series *series, const char *state, GError **error)
+{
+    EACH (const Patch, patch, series->patches)
+        if (patch->tree == state && patch->parents->len == 1 &&
+            patch->parents->pdata[0] == series->state)
+            return g_ptr_array_ref(patch->changes);
+    return compare_trees(series->work, series->state, state, error);
+}
+
 bool series_enter(Series *series, const char *state, GError **error)
 {
     if (state == series->state)
         return true;
-    g_autoptr(GPtrArray) changes = compare_trees(series->work, series->state, state, error);
+    g_autoptr(GPtrArray) changes = changes_to(series, state, error);
     series->state = state;
     return changes && take_changes(series, changes, error);
 }
