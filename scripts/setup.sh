@@ -9,6 +9,8 @@ BUILD_PACKAGES=(build-essential cmake pkg-config libclang-19-dev libpcre2-dev li
     libglib2.0-dev libjansson-dev libyaml-dev libxxhash-dev)
 # For unpacking a kernel, and for its `make prepare`.
 KBUILD_PACKAGES=(flex bison bc libelf-dev libssl-dev xz-utils git)
+# spatch loads libpython, on which its package does not depend; libpython3-dev names no version.
+ENGINE_PACKAGES=(coccinelle sparse diffutils python3 libpython3-dev)
 
 say() {
     echo "set-up: $*" >&2
@@ -53,7 +55,7 @@ build() {
 
 # set_up [PACKAGE...]: installs these and what pteflow needs, and builds build/pteflow.
 set_up() {
-    install_missing "${BUILD_PACKAGES[@]}" "${KBUILD_PACKAGES[@]}" "$@"
+    install_missing "${BUILD_PACKAGES[@]}" "${KBUILD_PACKAGES[@]}" "${ENGINE_PACKAGES[@]}" "$@"
     say "building $ROOT/build/pteflow"
     build --target all
 }

@@ -44,6 +44,7 @@ class KernelTest(unittest.TestCase):
     """Each test gets a tree and a cache of its own."""
 
     maxDiff = None
+    engines = "flow"
 
     def setUp(self) -> None:
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="pteflow-test-")))
@@ -71,7 +72,8 @@ class KernelTest(unittest.TestCase):
         return ["--compile-commands", self.database, "--cache-dir", self.cache]
 
     def check(self, *arguments: str | Path, **options: Any) -> Process:
-        return pteflow("check", self.tree, *self.build_options(), *arguments, **options)
+        return pteflow("check", self.tree, *self.build_options(), "--engines", self.engines,
+                       *arguments, **options)
 
     def report(self, *arguments: str | Path) -> Json:
         """The JSON of a check that must be complete."""

@@ -326,7 +326,9 @@ class Explain(CommandTest):
 
     def test_every_rule_has_a_case(self):
         cases = "".join(path.read_text() for path in (HERE / "cases").rglob("*.c"))
-        self.assertEqual([rule for rule in RULES if f"/* expect: {rule} */" not in cases], [])
+        patches = "".join(path.read_text() for path in (HERE.parent / "cocci").glob("*.cocci"))
+        self.assertEqual([rule for rule in RULES if f"/* expect: {rule} */" not in cases
+                          and f"// Rule: {rule}\n" not in patches], [])
 
     def test_rule(self):
         done = pteflow("explain", "uncached", "--rules", self.rule_folder(USER_RULE))

@@ -1,5 +1,32 @@
 /* pteflow check */
-#include "cli/cli.h"
+#include "cli/engines.h"
+
+static gboolean wants_fix;
+static const GString *fix_patch;
+
+static const GOptionEntry ENTRIES[] = {
+    {"fix", 0, 0, G_OPTION_ARG_NONE, &wants_fix,
+     "Print a patch with the fixes that pass a second check; other formats than text include them",
+     NULL},
+    {0}};
+
+static void report_patch(G_GNUC_UNUSED const Report *report, GString *out)
+{
+    g_string_append(out, fix_patch->str);
+}
+
+static Status deliver_fixes(Session *session, Results *results, GError **error)
+{
+    g_autoptr(GString) patch = g_string_new(NULL);
+    if (!fix_findings(session, results, patch, error))
+        return STATUS_INCOMPLETE;
+    fix_patch = patch;
+    Options options = *session->options;
+    const Format as_patch = {"text", report_patch};
+    if (g_str_equal(options.chosen_format->name, as_patch.name))
+        options.chosen_format = &as_patch;
+    return deliver(&options, session->model, results, error);
+}
 
 static Status run_check(const Options *options, GError **error)
 {
@@ -7,7 +34,10 @@ static Status run_check(const Options *options, GError **error)
     if (!session_open(&session, options, options->operands[0], error))
         return STATUS_BAD_INPUT;
     g_autoptr(Results) results = session_check(&session, error);
-    return results ? deliver(options, session.model, results, error) : STATUS_INCOMPLETE;
+    if (!results)
+        return STATUS_INCOMPLETE;
+    return wants_fix ? deliver_fixes(&session, results, error)
+                     : deliver(options, session.model, results, error);
 }
 
 const Subcommand CHECK_COMMAND = {.name = "check",
@@ -23,4 +53,5 @@ const Subcommand CHECK_COMMAND = {.name = "check",
                                   .least = 1,
                                   .most = 1,
                                   .takes = TAKES_REPORT_OPTIONS,
-                                  .run = run_check};
+                                  .run = run_check,
+                                  .entries = ENTRIES};

@@ -1,16 +1,236 @@
-/* pteflow kbuild */
-#include "cli/cli.h"
+/* pteflow kbuild: for each file that make compiles, its share of a check of the whole kernel. */
+#include "cli/engines.h"
 
-static Status run_kbuild(G_GNUC_UNUSED const Options *options, GError **error)
+#include "base/progress.h"
+#include "kbuild/internal.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* kbuild exports hundreds of variables, which would steer the make that we run. */
+static const char KEPT_VARIABLES[] =
+    "^(PATH|HOME|TMPDIR|TERM|LANG|LC_\\w+|NO_COLOR|XDG_\\w+|LD_LIBRARY_PATH|PYENV_\\w+|"
+    "PTEFLOW_\\w+|CROSS_COMPILE|LLVM\\w*)$";
+
+typedef struct {
+    char **compiler; /* what kbuild passes: flags, then the source */
+    const char *source, *tree, *directory;
+    GPtrArray *headers; /* those that the source includes itself and that name a flag */
+} Invocation;
+
+static const char *absolute(const char *path, const char *folder)
 {
-    fail(error, "UNBUILT");
-    return STATUS_BAD_INPUT;
+    g_autofree char *whole = g_canonicalize_filename(path, folder);
+    return g_intern_string(whole);
 }
 
-const Subcommand KBUILD_COMMAND = {.name = "kbuild",
-                                   .operands = "... FILE",
-                                   .summary = "Check one file for make C=1.",
-                                   .least = 1,
-                                   .most = UINT_MAX,
-                                   .takes = TAKES_REPORT_OPTIONS,
-                                   .run = run_kbuild};
+static bool names_flag(const Model *model, const char *text)
+{
+    EACH (const Flag, flag, model->flags)
+        if (strstr(text, flag->macro))
+            return true;
+    return false;
+}
+
+static bool names_operation(const Model *model, const char *text)
+{
+    EACH (const NameSet, operation, model->operations)
+        EACH (const char, name, operation->names)
+            if (strstr(text, name))
+                return true;
+    return false;
+}
+
+/* Only the architecture's headers and those beside the source can name its flags rightly. */
+static void find_headers(Invocation *call, const Model *model, const char *text)
+{
+    g_autoptr(Pattern) include =
+        pattern_printf("#[ \\t]*include[ \\t]*(<asm/[^>\\n]+|\"[^\"\\n]+)");
+    g_autofree char *beside = g_path_get_dirname(call->source);
+    const char *arch = intern_printf("%s/arch/%s/include", call->tree, model->kbuild_arch);
+    for (Match match = {0}; pattern_next(include, text, strlen(text), &match);) {
+        const char *name = match_group(&match, text);
+        const char *path = absolute(name + 1, *name == '<' ? arch : beside);
+        g_autofree char *header = NULL;
+        if (g_file_get_contents(path, &header, NULL, NULL) && names_flag(model, header))
+            add_unique(call->headers, path);
+    }
+}
+
+static bool concerns_page_tables(Invocation *call, const Model *model, const char *text)
+{
+    find_headers(call, model, text);
+    if (call->headers->len || pattern_occurs(model->vocabulary_pattern, text) ||
+        names_operation(model, text))
+        return true;
+    /* A helper such as pte_val() can be called without naming a type or a flag. */
+    g_autoptr(GString) levels = g_string_new("(*F)");
+    EACH (const TypeGroup, group, model->types)
+        EACH (const char, name, group->names)
+            if (is_flag_role(group->role) && g_str_has_suffix(name, "_t"))
+                g_string_append_printf(levels, "|%.*s", (int)strlen(name) - 1, name);
+    g_autoptr(Pattern) helper = pattern_printf("\\b(?:%s)\\w+\\(", levels->str);
+    return pattern_occurs(helper, text);
+}
+
+static void forget_kbuild_variables(void)
+{
+    g_auto(GStrv) names = g_listenv();
+    g_autoptr(Pattern) kept = pattern_printf("%s", KEPT_VARIABLES);
+    for (char **name = names; *name; name++)
+        if (!pattern_occurs(kept, *name))
+            g_unsetenv(*name);
+}
+
+static bool is_compiled(const Build *build, const char *file)
+{
+    EACH (const Command, command, build->commands)
+        if (g_str_has_suffix(command->source, file) &&
+            build_relative(build, command->source) == file)
+            return true;
+    return false;
+}
+
+/* An external module, or a file that make was asked for by name, is not in the configuration. */
+static void add_to_build(Build *build, const Invocation *call)
+{
+    if (is_compiled(build, build_relative(build, call->source)))
+        return;
+    /* The compiler's flags follow those for sparse, and begin by naming the file of dependencies.
+     */
+    char **flags = call->compiler;
+    while (flags[1] && !g_str_has_prefix(*flags, "-Wp,"))
+        flags++;
+    unsigned place = 0, count = build->commands->len;
+    add_command(build, call->directory, flags[1] ? flags : call->compiler);
+    if (build->commands->len == count)
+        return;
+    Command *own = g_ptr_array_steal_index(build->commands, count);
+    EACH (const Command, command, build->commands)
+        place += strcmp(command->source, own->source) < 0;
+    g_ptr_array_insert(build->commands, (int)place, own);
+}
+
+/* A finding in a header goes with each file that it passes, or that includes the header itself. */
+static bool belongs(const Session *session, const Finding *finding)
+{
+    const char *file = session->only_files->pdata[0], *place = finding->where.file;
+    if (place == file || is_compiled(session->build, place))
+        return place == file;
+    for (unsigned i = 0; i < finding->trace->len; i++)
+        if (g_array_index(finding->trace, Note, i).where.file == file)
+            return true;
+    for (unsigned i = 0; i < finding->places->len; i++)
+        if (g_array_index(finding->places, Where, i).file == file)
+            return true;
+    return g_ptr_array_find(session->only_files, place, NULL);
+}
+
+static void write_own_notes(const Session *session, const GArray *notes, Severity severity,
+                            const TextStyle *style, GString *out)
+{
+    for (unsigned i = 0; i < notes->len; i++) {
+        const Note *note = &g_array_index(notes, Note, i);
+        bool general = !note->where.file || !*note->where.file;
+        if (general ? severity == SEVERITY_ERROR
+                    : g_ptr_array_find(session->only_files, note->where.file, NULL))
+            write_line(note->where, severity, note->text, style, out);
+    }
+}
+
+static Status write_share(const Session *session, const Results *results)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    TextStyle style = style_for(session->options, STDERR_FILENO);
+    write_own_notes(session, results->failures, SEVERITY_ERROR, &style, text);
+    Status status = text->len ? STATUS_INCOMPLETE : STATUS_CLEAN;
+    write_own_notes(session, results->limits, SEVERITY_NOTE, &style, text);
+    EACH (const Finding, finding, results->findings) {
+        if (finding->standing != STANDING_NEW || !belongs(session, finding))
+            continue;
+        write_finding(finding, &style, text);
+        if (finding->severity >= session->options->threshold && !status)
+            status = STATUS_FINDINGS;
+    }
+    progress_clear();
+    /* In one write, so that make -j does not mix the reports of two files. */
+    (void)fputs(text->str, stderr);
+    return status;
+}
+
+static Status check_file(const Invocation *call, Options *options, GError **error)
+{
+    forget_kbuild_variables();
+    if (!options->build_dir && !options->config && !options->database)
+        options->build_dir = g_strdup(call->directory);
+    g_auto(Session) session = {0};
+    if (!session_open(&session, options, call->tree, error))
+        return STATUS_INCOMPLETE;
+    add_to_build(session.build, call);
+    g_autoptr(GPtrArray) files = session.only_files = g_ptr_array_new();
+    g_ptr_array_add(files, (void *)build_relative(session.build, call->source));
+    EACH (const char, header, call->headers)
+        g_ptr_array_add(files, (void *)build_relative(session.build, header));
+    /* Under make -j, the first to come fills the cache and the others then use it. */
+    int turn = open(cache_directory(session.cache), O_RDONLY | O_CLOEXEC);
+    flock(turn, LOCK_EX);
+    g_autoptr(Results) results = session_check(&session, error);
+    close(turn);
+    return results ? write_share(&session, results) : STATUS_INCOMPLETE;
+}
+
+static Status check_invocation(Invocation *call, Options *options, GError **error)
+{
+    if (!call->tree || !call->source) {
+        fail(error, "this command is for kbuild to run: make C=1 CHECK=\"pteflow kbuild\"");
+        return STATUS_BAD_INPUT;
+    }
+    if (options->format || options->output) {
+        fail(error, "kbuild takes text on standard error; use 'pteflow check' for --format and -o");
+        return STATUS_BAD_INPUT;
+    }
+    g_autofree char *text = NULL;
+    g_autoptr(Model) model = load_model(options, error);
+    unsigned engines = 0;
+    if (!model || !choose_engines(options->engines, &engines, error) ||
+        !g_file_get_contents(call->source, &text, NULL, error))
+        return STATUS_BAD_INPUT;
+    if (!concerns_page_tables(call, model, text))
+        return STATUS_CLEAN;
+    Status status = check_file(call, options, error);
+    return options->fail_on ? status : STATUS_CLEAN;
+}
+
+static Status run_kbuild(char **arguments, GError **error)
+{
+    /* Our own options end where kbuild's CHECKFLAGS begin, with a -D. */
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; *arguments && !g_str_has_prefix(*arguments, "-D"); arguments++)
+        g_strv_builder_add(builder, *arguments);
+    g_auto(GStrv) own = g_strv_builder_end(builder);
+    g_autofree char *directory = g_get_current_dir();
+    g_autoptr(GPtrArray) headers = g_ptr_array_new();
+    const char *tree = g_getenv("srctree");
+    Invocation call = {
+        arguments, *arguments ? absolute(arguments[g_strv_length(arguments) - 1], directory) : NULL,
+        tree ? absolute(tree, directory) : NULL, directory, headers};
+    Options options = {0};
+    bool parsed = options_parse(&options, &KBUILD_COMMAND, own, error);
+    if (!options.arch)
+        options.arch = g_strdup(g_getenv("SRCARCH"));
+    Status status = parsed ? check_invocation(&call, &options, error) : STATUS_BAD_INPUT;
+    options_clear(&options);
+    return status;
+}
+
+const Subcommand KBUILD_COMMAND = {
+    .name = "kbuild",
+    .operands = "FLAG... FILE",
+    .summary = "Check one file for make C=1 CHECK=\"pteflow kbuild\".",
+    .details =
+        "kbuild appends the flags and the file. The file's findings go to standard error, and "
+        "the exit\nstatus is 0 unless --fail-on is given.",
+    .takes = TAKES_REPORT_OPTIONS,
+    .run_unparsed = run_kbuild};

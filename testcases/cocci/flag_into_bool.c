@@ -1,0 +1,12 @@
+void anded(pmd_t entry, bool *rw)
+{
+    *rw &= pmd_flags(entry) & _PAGE_RW; /* wrong */
+}
+
+void right(pmd_t entry, bool *rw, bool *nx, bool present, pmdval_t flags)
+{
+    *rw &= !!(pmd_flags(entry) & _PAGE_RW);
+    *nx |= pmd_flags(entry) & _PAGE_NX;
+    present &= pmd_flags(entry) & _PAGE_PRESENT;
+    flags &= pmd_flags(entry) & _PAGE_RW;
+}
