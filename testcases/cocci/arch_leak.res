@@ -1,0 +1,1 @@
+return pgprot_nx(prot);

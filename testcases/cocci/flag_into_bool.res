@@ -1,0 +1,1 @@
+*rw &= !!(pmd_flags(entry) & _PAGE_RW);
