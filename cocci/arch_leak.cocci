@@ -18,6 +18,7 @@ virtual patch
 virtual context
 virtual org
 virtual report
+virtual anywhere
 
 @initialize:python@
 @@
@@ -37,14 +38,21 @@ def only_some_architectures(place):
             nest.append((earlier or picks and not negated, earlier or picks and negated))
     return any(guarded for guarded, _ in nest)
 
-@found depends on file in "mm" || file in "kernel" || file in "lib" || file in "fs" ||
-		  file in "init" || file in "ipc" || file in "block" || file in "io_uring" ||
-		  file in "net" || file in "security" || file in "virt" || file in "include"@
+@found@
 identifier flag =~ "^(_PAGE_(BIT_)?(PRESENT|RW|USER|PWT|PCD|ACCESSED|DIRTY|PSE|PAT|PAT_LARGE|GLOBAL|PROTNONE|NX|ENC)|__PAGE_KERNEL.*|_KERNPG_TABLE.*|__(supported|default_kernel)_pte_mask)$";
 position p : script:python() { not only_some_architectures(p[0]) };
 @@
 
   flag@p
+
+// With -D anywhere, the path does not count.
+@script:python depends on !anywhere@
+p << found.p;
+@@
+
+import os
+top = os.path.relpath(p[0].file, os.getenv("srctree", ".")).split("/")[0]
+cocci.include_match(top in "block fs include init io_uring ipc kernel lib mm net security virt".split())
 
 // With -D line=N, only the match on that line is patched.
 @script:python depends on patch@

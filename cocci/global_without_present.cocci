@@ -18,8 +18,9 @@
 virtual context
 virtual org
 virtual report
+virtual anywhere
 
-@seen depends on !(file in "arch") || file in "arch/x86"@
+@seen@
 expression e;
 identifier set =~ "^p(te|md|ud)_set_flags$";
 identifier make_global =~ "^p(te|md|ud)_mkglobal$";
@@ -98,6 +99,15 @@ position p;
 @@
 
   flag@s@p
+
+// Other architectures have flags of the same names.  With -D anywhere, the path does not count.
+@script:python depends on !anywhere@
+p << found.p;
+@@
+
+import os
+path = os.path.relpath(p[0].file, os.getenv("srctree", "."))
+cocci.include_match(path.startswith("arch/x86/") or not path.startswith("arch/"))
 
 @depends on context@
 identifier flag;

@@ -19,8 +19,9 @@
 virtual context
 virtual org
 virtual report
+virtual anywhere
 
-@seen depends on file in "arch/x86"@
+@seen@
 expression e;
 identifier set =~ "^(change_page_attr_set|cpa_set_pages_array|p(te|md|ud)_set_flags)$";
 identifier read =~ "^p(te|md|ud|gprot)_(val|flags)$";
@@ -78,6 +79,15 @@ position p;
 @@
 
   flag@s@p
+
+// Other architectures have flags of the same names.  With -D anywhere, the path does not count.
+@script:python depends on !anywhere@
+p << found.p;
+@@
+
+import os
+path = os.path.relpath(p[0].file, os.getenv("srctree", "."))
+cocci.include_match(path.startswith("arch/x86/") or not path.startswith("arch/"))
 
 @depends on context@
 identifier flag;

@@ -18,8 +18,9 @@ virtual patch
 virtual context
 virtual org
 virtual report
+virtual anywhere
 
-@seen depends on !(file in "arch") || file in "arch/x86"@
+@seen@
 typedef u8, u16, u32, __u32, s32, uint32_t;
 {u8, u16, u32, __u32, s32, uint32_t, short, unsigned short, int, unsigned int} narrow;
 expression e, other;
@@ -41,6 +42,15 @@ position p;
 @@
 
   flag@s@p
+
+// Other architectures have flags of the same names.  With -D anywhere, the path does not count.
+@script:python depends on !anywhere@
+p << found.p;
+@@
+
+import os
+path = os.path.relpath(p[0].file, os.getenv("srctree", "."))
+cocci.include_match(path.startswith("arch/x86/") or not path.startswith("arch/"))
 
 // With -D line=N, only the match on that line is patched.
 @script:python depends on patch@

@@ -20,8 +20,9 @@ virtual patch
 virtual context
 virtual org
 virtual report
+virtual anywhere
 
-@seen depends on !(file in "arch") || file in "arch/x86"@
+@seen@
 identifier raw =~ "^__PAGE_KERNEL";
 position s;
 @@
@@ -99,6 +100,15 @@ position p;
 @@
 
   flag@s@p
+
+// Other architectures have flags of the same names.  With -D anywhere, the path does not count.
+@script:python depends on !anywhere@
+p << found.p;
+@@
+
+import os
+path = os.path.relpath(p[0].file, os.getenv("srctree", "."))
+cocci.include_match(path.startswith("arch/x86/") or not path.startswith("arch/"))
 
 // With -D line=N, only the match on that line is patched.
 @script:python depends on patch@

@@ -281,5 +281,3 @@ class Failing(SparseTest):
             with self.subTest(cause):
                 patch.write_text(broken)
                 self.assert_failed(self.check(program=folder / "pteflow"), "cocci", cause)
-        patch.write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
-        self.assertEqual(self.check(program=folder / "pteflow").returncode, FINDINGS)

@@ -5,6 +5,8 @@ import subprocess
 from harness import CLEAN, FINDINGS, INCLUDE, WRONG, WRONG_STORE, KernelTest, rules_of
 
 FILE = "drivers/unmap.c"
+FLIP = (INCLUDE + "void flip(pte_t *ptep)\n{\n\tpteval_t bits;\n\n"
+        "\tbits = pte_val(*ptep) ^ _PAGE_PRESENT;\n\tset_pte(ptep, __pte(bits));\n}\n")
 
 
 class Fix(KernelTest):
@@ -26,15 +28,15 @@ class Fix(KernelTest):
         self.apply(patch.read_bytes())
 
     def test_findings_of_two_engines_in_two_files(self):
-        self.write(FILE, WRONG + "void twice(pte_t *ptep)\n{\n" + WRONG_STORE * 2 + "}\n")
+        self.write(FILE, WRONG + "void twice(pte_t *ptep)\n{\n" + WRONG_STORE
+                   + WRONG_STORE.replace("ptep", "(ptep + 1)") + "}\n")
         self.write("drivers/unbuilt.h", "pgprot_t raw(void)\n{\n\treturn __pgprot(__PAGE_KERNEL);\n}\n")
         self.assertEqual(len(self.report()["findings"]), 4)
         self.fix()
         self.assertEqual(self.report()["findings"], [])
 
     def test_flip_gets_global_back(self):
-        self.write(FILE, INCLUDE + "void flip(pte_t *ptep)\n{\n\tpteval_t bits;\n\n"
-                   "\tbits = pte_val(*ptep) ^ _PAGE_PRESENT;\n\tset_pte(ptep, __pte(bits));\n}\n")
+        self.write(FILE, FLIP)
         self.fix()
         self.assertIn("\tif (bits & _PAGE_PRESENT)\n\t\tbits |= _PAGE_GLOBAL & __default_kernel",
                       (self.tree / FILE).read_text())
@@ -57,8 +59,8 @@ class Fix(KernelTest):
         self.assertIn(f"is not offered: {reason}", done.stderr)
 
     def test_remedy_that_brings_a_finding_is_withheld(self):
-        self.write("mm/generic.h", "pgprot_t raw(void)\n{\n\treturn __pgprot(\n__PAGE_KERNEL_NOCACHE);\n}\n")
-        self.assert_withheld("it would bring a")
+        self.write("mm/generic.c", FLIP)
+        self.assert_withheld("it would bring a new arch-leak")
 
     def test_remedy_that_does_not_compile_is_withheld(self):
         self.write(FILE, WRONG.replace("void", "#undef _PAGE_GLOBAL\nvoid"))

@@ -63,7 +63,7 @@ static const char *objection(const Results *before, const Results *after, const 
         return "the fixed code could not be checked";
     EACH (const Finding, other, after->findings)
         if (!has_fingerprint(before, other->fingerprint))
-            return intern_printf("it would bring a %s finding", other->rule);
+            return intern_printf("it would bring a new %s finding", other->rule);
     if (still_has(after, finding) || after->findings->len == before->findings->len)
         return "the finding would stay";
     return NULL;
@@ -125,10 +125,12 @@ static void write_commit_message(const GPtrArray *fixed, const char *arch, GStri
     g_string_append_printf(out, "Subject: [PATCH] %s/mm: Fix page-table flags\n\n", arch);
     g_autoptr(GPtrArray) paragraphs = g_ptr_array_new();
     EACH (const Finding, finding, fixed) {
-        const char *name = finding->where.function;
-        add_unique(paragraphs,
-                   intern_printf("In %s, %s. To fix that, %s.", *name ? name : finding->where.file,
-                                 finding->message, finding->fix));
+        const char *name = finding->where.function,
+                   *brackets = g_ascii_isupper(name[strspn(name, "_")]) ? "" : "()";
+        add_unique(paragraphs, intern_printf("In %s, %s. To fix that, %s.",
+                                             *name ? intern_printf("%s%s", name, brackets)
+                                                   : finding->where.file,
+                                             finding->message, finding->fix));
     }
     EACH (const char, paragraph, paragraphs)
         write_paragraph(paragraph, out);
