@@ -2,8 +2,8 @@
 /// Clear _PAGE_GLOBAL together with _PAGE_PRESENT.  In an entry that is not
 /// present, bit 8 is read as _PAGE_PROTNONE, so pte_present() still says yes.
 ///
-//# The entry must be built in the same function.  Any later code that clears
-//# bit 8 is taken to clear it in this entry.
+//# The entry must be built in the same function.  Until it is stored, any code
+//# that clears bit 8 is taken to clear it in this entry.
 //
 // Confidence: High
 // Options: --no-includes --include-headers
@@ -121,7 +121,16 @@ position seen.s;
   helper(...)
 )
 
-@found depends on (builds || builds_later) && !together && !before && !after@
+// Once the entry is stored, what comes later is too late.
+@stored@
+identifier flag;
+identifier store =~ "^(native_)?set_p(te|md|ud)";
+position seen.s;
+@@
+
+  store(..., <+... flag@s ...+>, ...)
+
+@found depends on (builds || builds_later) && !together && !before && (stored || !after)@
 identifier flag;
 position seen.s;
 position p;

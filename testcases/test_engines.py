@@ -160,15 +160,18 @@ class SparseTest(EnginesTest):
         super().setUp()
         text = (self.tree / TYPES).read_text()
         typedefs = "".join(re.findall(r"typedef unsigned long \w+;\n", text))
-        nx = re.findall("#define _PAGE_NX .*\n", text)[0]
+        early = re.findall(r"#define _PAGE_(?:NX|BIT_\w+) .*\n", text)
+        for line in early:
+            text = text.replace(line, "")
         self.write("arch/x86/include/asm/pgtable_64_types.h", typedefs)
-        self.write(TYPES, text.replace(nx, "").replace(
-            typedefs, nx + "#include <asm/pgtable_64_types.h>\n"))
+        self.write(TYPES, text.replace(typedefs, "".join(early) + (
+            "enum page_cache_mode { _PAGE_CACHE_MODE_WB, _PAGE_CACHE_MODE_WC };\n"
+            "#include <asm/pgtable_64_types.h>\n")))
         self.write("include/linux/log.h", "struct record { u32 flags; };\nvoid note(int flags);\n")
 
     def source(self, body: str) -> None:
         self.write(FILE, INCLUDE + "#include <linux/log.h>\n"
-                   "enum page_cache_mode { _PAGE_CACHE_MODE_WB, _PAGE_CACHE_MODE_WC };\n"
+                   "extern enum page_cache_mode pcm;\n"
                    f"void f(pte_t pte, pgprot_t *prot, struct record *r)\n{{\n    {body}\n}}\n")
 
 
@@ -179,7 +182,8 @@ class Sparse(SparseTest):
     def test_what_sparse_alone_passes(self):
         for body in ("r->flags = pte_val(pte);", "r->flags = pte_val(pte) & _PAGE_NX;",
                      "note(pgprot_val(*prot));", "u32 f = pte_val(pte) & _PAGE_NX;",
-                     "enum page_cache_mode pcm = _PAGE_CACHE_MODE_WC; pgprot_val(*prot) |= pcm;"):
+                     "pgprot_val(*prot) |= _PAGE_CACHE_MODE_WC;",
+                     "*prot = __pgprot(pcm);", "pgprot_val(*prot) &= ~_PAGE_BIT_GLOBAL;"):
             with self.subTest(body):
                 self.source(body)
                 self.assertEqual(brief(self.report()), self.FOUND)
@@ -189,7 +193,8 @@ class Sparse(SparseTest):
     def test_right_code(self):
         self.source("r->flags = (u32)pte_val(pte); r->flags = pte_val(pte) >> 32; "
                     "note(pte_val(pte) & _PAGE_RW); set_bit(0, (void *)pte_val(pte)); "
-                    "extern void wide(u64); wide(pte_val(pte));")
+                    "extern void wide(u64); wide(pte_val(pte)); "
+                    "pgprot_val(*prot) |= 1UL << _PAGE_BIT_GLOBAL;")
         done = self.check()
         self.assertEqual((done.returncode, done.stdout), (CLEAN, ""))
         self.assertNotIn("overlay", done.stderr)

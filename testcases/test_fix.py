@@ -24,6 +24,7 @@ class Fix(KernelTest):
         done = self.check("--fix", "-o", patch)
         self.assertEqual(done.returncode, FINDINGS, done.stderr)
         self.assertEqual(self.contents(), before)
+        self.assertNotIn("not offered", done.stderr)
         self.assertTrue(patch.read_text().startswith("Subject: [PATCH] x86/mm: "), done.stderr)
         self.apply(patch.read_bytes())
 

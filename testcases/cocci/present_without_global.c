@@ -1,6 +1,7 @@
 void in_the_store(pte_t *ptep)
 {
     set_pte(ptep, __pte(pte_val(*ptep) & ~_PAGE_PRESENT)); /* wrong */
+    set_pte(ptep + 1, pte_clrglobal(ptep[1]));
 }
 
 void among_other_flags(pmd_t *pmdp)

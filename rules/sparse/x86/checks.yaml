@@ -24,8 +24,8 @@ picks:
   - '^(?![^(\n]*(?:val_t|bool|u64))\w[^(\n]*(?&parens)\s*\{(?:(?!^\})[\s\S])*?\breturn\s+(?&value);'
   # Into a function other than those that print it or make an entry of it.
   - '\b(?!(?:if|while|(?:un)?likely|WARN\w*|\w*BUG_ON|pr_\w+|\w*print\w*|trace_\w+|__p(?:te|md|ud|4d|gd|gprot)|protval_\w+)\b)\w++\((?:(?:[^(),;]++|(?&parens))*+,)*?\s*(?&value)\s*[,)]'
-  # A cache mode where flags belong.
-  - '(?:\|=|__pgprot\(|_flags\([^;,]*,)\s*(?:_PAGE_CACHE_MODE_\w+|\w*pcm\w*|\w*cache_mode)\s*[;)]'
+  # A cache mode or the number of a bit where flags belong.
+  - '(?:[|&^]=|__pgprot\(|_flags\([^;,]*,)[\s~]*(?:_PAGE_(?:CACHE_MODE|BIT)_\w+|\w*pcm\w*|\w*cache_mode)\s*[;)]'
 
 checks:
   - rule: flag-truncated
@@ -38,6 +38,10 @@ checks:
     message: an entry value goes into a long, which with PAE loses _PAGE_NX
     fix: use pteval_t or pgprotval_t, or cast if only the low half is wanted
   - rule: flag-truncated
-    warning: '(expected|left side has type) restricted entry_bits[^;*]*; (got|right side has type) [^;]*enum page_cache_mode'
+    warning: '(expected|left side has type) restricted entry_bits[^;*]*; (got|right side has type) [^;]*(enum page_|restricted )cache_mode'
     message: a cache mode is used as flags, so other bits are set and the cache type is lost
     fix: convert it with cachemode2protval()
+  - rule: flag-truncated
+    warning: '(expected|left side has type) restricted entry_bits[^;*]*; (got|right side has type) restricted bit_number'
+    message: the number of a bit is used as its flag, so other bits change and this one does not
+    fix: use the _PAGE_ flag that goes with the _PAGE_BIT_ number
