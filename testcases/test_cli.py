@@ -216,7 +216,7 @@ class GoodInput(CommandTest):
             entry["command"] = " ".join(entry.pop("arguments"))
         text = "\ufeff" + json.dumps(entries, indent=1).replace("\n", "\r\n")
         self.database.write_bytes(text.encode())
-        done = pteflow("check", self.tree, *options, "--format", "json")
+        done = pteflow("check", self.tree, *options, "--engines", "flow", "--format", "json")
         self.assertEqual(json.loads(done.stdout), plain)
 
     def test_source_with_crlf_in_a_tree_with_a_space(self):
@@ -248,6 +248,7 @@ class Cache(CommandTest):
         shutil.rmtree(self.cache)
         self.assertEqual(self.report("-j2"), cold)
         done = pteflow("check", self.tree, "--compile-commands", self.database, "--no-cache",
+                       "--engines", "flow",
                        "--format", "json")
         self.assertEqual(json.loads(done.stdout), cold)
 
