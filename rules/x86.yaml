@@ -273,13 +273,17 @@ contexts:
     functions: [__native_set_fixmap, xen_set_fixmap]
     reason: Slots at addresses that are fixed at compile time.
   - name: early_fixmap
-    area: fixmap
+    area: early-fixmap
     functions: __early_set_fixmap
     reason: These mappings are gone before the first process runs.
   - name: decompressor
     area: decompressor
     files: 'arch/x86/boot/.*'
     reason: Its tables are dropped before the kernel starts, and it runs with neither PTI nor CR4.PGE.
+  - name: image_tables
+    area: kernel-image
+    functions: level2_kernel_pgt
+    reason: The static table that maps the image.
   - name: boot_tables
     area: boot-tables
     files: '.*\.S'
@@ -291,6 +295,12 @@ contexts:
     area: identity-map
     functions: kernel_ident_mapping_init
     reason: These tables are loaded only for kexec, for resuming and for parking a CPU.
+  - name: attributes
+    functions: __change_page_attr_set_clr
+    reason: Changes existing kernel mappings for all of set_memory_*().
+  - name: alias
+    functions: cpa_process_alias
+    reason: Repeats such a change on the page's other mapping, in the direct map or the image.
   - name: make_global
     functions: set_memory_global
     reason: Setting GLOBAL is what it is for.
@@ -340,3 +350,33 @@ definitions:
     is: in.decompressor || in.boot_tables
   - name: stays_present
     is: derived && old.PRESENT && new.PRESENT
+  - name: on_image_only
+    is: in.make_global || in.make_nonglobal
+
+# The map. Without PGE the CPU ignores the bit. A change that leaves it alone says nothing.
+makes_global: PGE && global && !(derived && old.GLOBAL)
+makes_local: new.PRESENT && leaf && !(PGE && new.GLOBAL) && !(stays_present && !old.GLOBAL)
+map_machines:
+  - {name: no-pti, is: PGE && !PTI, description: No page-table isolation.}
+  - {name: pti, is: PGE && PTI && PCID, description: "Isolation on a CPU with PCID, or with pti=on."}
+  - {name: pti-no-pcid, is: PGE && PTI && !PCID, description: "Isolation on a CPU without PCID, with pti=auto."}
+  - {name: no-pge, is: "!PGE && !XENPV", description: A CPU without global pages.}
+  - {name: xen-pv, is: XENPV, description: A paravirtual Xen guest.}
+areas:
+  - {name: user, description: The memory of a process., user_visible: true}
+  - {name: temporary-mm, description: The address space in which text is patched.}
+  - {name: ldt, description: A process's local descriptor table., user_visible: true}
+  - name: direct-map
+    description: All physical memory, the kernel's text included.
+    also: derived && in.attributes && (in.alias || !on_image_only)
+  - name: vmalloc
+    description: "vmalloc(), vmap(), ioremap() and modules."
+    also: derived && in.attributes && !in.alias && !on_image_only
+  - {name: vmemmap, description: The array of struct page.}
+  - {name: cpu-entry-area, description: "Entry stacks, GDT, IDT and TSS.", user_visible: true}
+  - {name: espfix, description: Stacks for returning to 16-bit segments., user_visible: true}
+  - name: kernel-image
+    description: The kernel's text and data. The user page tables map the entry text.
+    user_visible: true
+    also: derived && in.attributes
+  - {name: fixmap, description: Pages at addresses that are fixed at compile time.}

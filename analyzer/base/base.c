@@ -22,6 +22,11 @@ const char *intern_printf(const char *format, ...)
     return g_intern_string(text);
 }
 
+const char *join_text(const char *text, const char *separator, const char *more)
+{
+    return intern_printf("%s%s%s", text, *text && *more ? separator : "", more);
+}
+
 bool add_unique(GPtrArray *array, const void *item)
 {
     if (g_ptr_array_find(array, item, NULL))

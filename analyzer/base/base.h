@@ -19,6 +19,9 @@ bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A formatted string that lives as long as the process; equal strings share one address. */
 const char *intern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Both texts, interned, with the separator if neither is empty. */
+const char *join_text(const char *text, const char *separator, const char *more);
+
 /* Appends the item unless the array holds it. Returns whether it was new. */
 bool add_unique(GPtrArray *array, const void *item);
 

@@ -3,10 +3,12 @@
 
 #include "check/check.h"
 #include "check/formula.h"
+#include "check/machines.h"
 #include "flow/boot.h"
 #include "flow/restrict.h"
 #include "flow/trace.h"
 #include "load/loader.h"
+#include "load/macros.h"
 
 typedef struct {
     Model *model;
@@ -21,7 +23,9 @@ typedef struct {
     GPtrArray *troubled; /* Parsed: those with errors */
     GPtrArray *phases;   /* of the boot, the last one first */
     IrUnit *assembly;
-    Term *machines;       /* which combinations of facts exist */
+    Fleet fleet;
+    GPtrArray *suspects;
+    GArray *sightings;
     GHashTable *given_up; /* entities that would need too many files to trace */
 } Analysis;
 
@@ -41,8 +45,26 @@ enum { MAX_CAUSES = 6, MAX_EXPLAINED = 3, MAX_WANTS = 8 };
 /* One way in which a check fails. */
 typedef struct {
     Trace traces[MAX_EXPLAINED];
-    const char *when, *before, *after;
+    Machines machines;
+    const char *switches, *before, *after;
 } Cause;
+
+/* A finding before others with the same cause have been heard. */
+typedef struct {
+    Finding *finding;
+    Machines machines;
+    const char *switches; /* the Boolean parameters that matter */
+    bool is_early;
+    bool escaped_filter; /* a macro on its way may be to blame */
+} Suspect;
+
+/* The machines on which a store makes a page of an area global, or not global. */
+typedef struct {
+    Where site;
+    unsigned area;
+    bool is_global;
+    Machines certain, doubtful, open; /* the last are for the callers to tell */
+} Sighting;
 
 typedef struct {
     Cause causes[MAX_CAUSES];
@@ -52,6 +74,7 @@ typedef struct {
     bool callers_know;
     Entity *wants[MAX_WANTS]; /* tracing these may remove the doubt */
     unsigned want_count;
+    Machines certain, doubtful; /* only from judge_machines() */
 } Judgment;
 
 /* gather.c */
@@ -91,6 +114,8 @@ Point area_point(const Scene *scene, Point site);
 
 /* judge.c */
 Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard *guard);
+/* Finds no causes, and nothing if there is nothing beyond the machines that are `known`. */
+Judgment judge_machines(const Scene *scene, const Formula *formula, Term *holds, Machines known);
 /* Within bits_run(): the cases that exist and reach the guard, among those given. */
 BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard);
 /* Within bits_run(): the set of the function's atoms whose values the analysis does not know. */
@@ -98,15 +123,26 @@ BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits);
 
 /* witness.c, within bits_run() */
 BDD pick_witness(const Scene *scene, BDD cases);
-/* The machines on which one of the cases can happen. */
-BDD machines_of(const Analysis *analysis, BDD cases);
-const char *describe_machines(const Analysis *analysis, BDD cases);
+
 Cause describe_cause(const Scene *scene, const Check *check, BDD cases);
 
 /* finding.c */
 Where where_of(const Program *program, Point point);
 void append_trace(const Program *program, const Trace *trace, GArray *notes);
-Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause, Point site);
+Suspect *make_suspect(const Scene *scene, const Check *check, const Cause *cause, Point site);
+
+/* suspects.c */
+Suspect *suspect_new(const Check *check);
+void suspect_free(void *pointer);
+Where mention_where(const Analysis *analysis, const Mention *mention);
+/* Moves the findings to the results, and finishes those. */
+void close_suspects(const Analysis *analysis);
+
+/* map.c. sight_store() returns whether the callers have more to tell. */
+bool sight_store(const Scene *scene, Where site, GArray *sightings);
+void publish_sightings(const Analysis *analysis, const Entity *root, const GArray *sightings,
+                       bool callers_cover);
+Map *draw_map(const Analysis *analysis);
 
 /* explain.c */
 void explain_store(const Scene *scene, GPtrArray *explanations);

@@ -41,7 +41,8 @@ static void report(const Scene *scene, const Check *check, Term *fails, const Gu
     Results *results = scene->analysis->results;
     Judgment judgment = judge(scene, check, fails, guard);
     if (judgment.cause_count)
-        results_add_finding(results, make_finding(scene, check, &judgment.causes[0], site));
+        g_ptr_array_add(scene->analysis->suspects,
+                        make_suspect(scene, check, &judgment.causes[0], site));
     else if (judgment.doubt)
         add_note(results->limits, where_of(scene->analysis->program, site),
                  intern_printf("%s is undecided here: %s", check->rule->id, judgment.doubt));

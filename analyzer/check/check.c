@@ -77,7 +77,9 @@ static bool analyse(Analysis *analysis, Cache *cache, GError **error)
     check_calls(analysis);
     survey_stores(analysis);
     record_failures(analysis);
-    results_finish(analysis->results);
+    close_suspects(analysis);
+    if (analysis->options->map)
+        analysis->results->map = draw_map(analysis);
     return true;
 }
 
@@ -103,7 +105,9 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
     g_autoptr(GHashTable) traits = g_hash_table_new(NULL, NULL),
                           units = g_hash_table_new(NULL, NULL),
                           given_up = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) defined = g_ptr_array_new(), troubled = g_ptr_array_new();
+    g_autoptr(GPtrArray) defined = g_ptr_array_new(), troubled = g_ptr_array_new(),
+                         suspects = g_ptr_array_new_with_free_func(suspect_free);
+    g_autoptr(GArray) sightings = g_array_new(false, false, sizeof(Sighting));
     g_autoptr(Results) results = results_new();
     results->arch = model->arch;
     results->files_in_build = build->commands->len;
@@ -118,6 +122,8 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
                          .units = units,
                          .defined = defined,
                          .troubled = troubled,
+                         .suspects = suspects,
+                         .sightings = sightings,
                          .given_up = given_up};
     bool done = analyse(&analysis, cache, error);
     if (done && is_repeatable(&analysis))

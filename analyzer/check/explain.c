@@ -10,7 +10,8 @@ typedef struct {
 
 static const char *on_machines(const Analysis *analysis, const char *what, BDD cases)
 {
-    const char *machines = describe_machines(analysis, cases);
+    const char *machines =
+        machines_describe(&analysis->fleet, machines_having(&analysis->fleet, cases));
     return *machines ? intern_printf("%s when: %s", what, machines) : what;
 }
 
@@ -29,8 +30,9 @@ static const char *describe_flag(const Inquiry *inquiry, BDD reached, BDD set)
         return on_machines(scene->analysis, "not known; may be set", set);
     /* If the machine alone decides, the two descriptions do not overlap. */
     BDD clear = bdd_and(reached, bdd_not(set));
+    const Fleet *fleet = &scene->analysis->fleet;
     bool decided =
-        bdd_and(machines_of(scene->analysis, set), machines_of(scene->analysis, clear)) == bddfalse;
+        !machines_any(machines_both(machines_having(fleet, set), machines_having(fleet, clear)));
     return on_machines(scene->analysis, decided ? "set" : "can be set", set);
 }
 

@@ -17,7 +17,7 @@ void append_trace(const Program *program, const Trace *trace, GArray *notes)
         Where where = where_of(program, step->point);
         const Note *last = notes->len ? &g_array_index(notes, Note, notes->len - 1) : NULL;
         if (!last || last->text != step->text || where_compare(&last->where, &where))
-            add_note(notes, where, step->text);
+            g_array_append_vals(notes, &(Note){where, step->text, step->entry}, 1);
     }
 }
 
@@ -58,30 +58,10 @@ static void shorten(GArray *notes)
         intern_printf("%u steps are left out here", dropped);
 }
 
-/* A macro that promises filtered flags and does not filter is one mistake, wherever it is used. */
-static bool blame_macro(const Analysis *analysis, const Trace *trace, Finding *finding)
-{
-    EACH (const StateVariable, state, analysis->model->states)
-        if (state->named.missing)
-            return false;
-    const Mention *macro = trace->spelling
-                               ? index_find_macro(loader_index(analysis->loader), trace->spelling,
-                                                  analysis->model->filtered_pattern)
-                               : NULL;
-    if (!macro)
-        return false;
-    finding->where =
-        (Where){build_relative(analysis->build, macro->source->path), macro->macro, macro->line, 1};
-    finding->in_macro = true;
-    Note note = {.where = finding->where,
-                 .text = intern_printf("%s is defined here, and should be filtered", macro->macro)};
-    g_array_prepend_val(finding->trace, note);
-    return true;
-}
-
 static void blame(const Scene *scene, const Check *check, const Cause *cause, Point site,
-                  Finding *finding)
+                  Suspect *suspect)
 {
+    Finding *finding = suspect->finding;
     const Trace *trace = &cause->traces[0];
     Point point = {0};
     if (check->blames == BLAME_STORE)
@@ -92,8 +72,10 @@ static void blame(const Scene *scene, const Check *check, const Cause *cause, Po
         point = cause->traces[i].change;
     if (!point.frame && trace->write.frame && (trace->passed_filter || !scene->store))
         point = trace->write;
-    if (!point.frame && check->filter && blame_macro(scene->analysis, trace, finding))
-        return;
+    suspect->escaped_filter =
+        !point.frame && check->filter && trace->spelling && trace->origin.frame;
+    EACH (const StateVariable, state, scene->analysis->model->states)
+        suspect->escaped_filter &= !state->named.missing;
     if (!point.frame && trace->origin.frame && !trace->from_entry) {
         point = trace->origin;
         finding->spelling = trace->spelling;
@@ -106,23 +88,22 @@ static void blame(const Scene *scene, const Check *check, const Cause *cause, Po
 static const char *describe_site(const Scene *scene, Point site)
 {
     if (scene->store)
-        return "the entry is stored";
+        return g_intern_static_string("the entry is stored");
     if (scene->call)
         return intern_printf("%s() is called", scene->call->callee->name);
     return intern_printf("%s() can return without %s call", scene->run->root->function->name,
                          site.instr ? "this" : "making the");
 }
 
-Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause, Point site)
+Suspect *make_suspect(const Scene *scene, const Check *check, const Cause *cause, Point site)
 {
     const Program *program = scene->analysis->program;
-    Finding *finding = finding_new();
-    finding->rule = check->rule->id;
-    finding->engine = "flow";
-    finding->severity = check->severity;
-    finding->message = check->message;
-    finding->fix = check->fix;
-    finding->when = cause->when;
+    Suspect *suspect = suspect_new(check);
+    Finding *finding = suspect->finding;
+    suspect->machines = cause->machines;
+    suspect->switches = cause->switches;
+    suspect->is_early = scene->phase->functions;
+    finding->flag = check->explained[0] ? ((const Flag *)check->explained[0]->named)->letter : NULL;
     finding->before = cause->before;
     finding->after = cause->after;
     finding->area = scene->store ? scene_area(scene) : NULL;
@@ -135,13 +116,14 @@ Finding *make_finding(const Scene *scene, const Check *check, const Cause *cause
                  intern_printf("the boot code can reach %s() from here",
                                scene->run->root->function->name));
     append_traces(program, cause, finding->trace);
-    blame(scene, check, cause, site, finding);
+    blame(scene, check, cause, site, suspect);
     if (site.frame) {
         Where where = where_of(program, site);
-        add_note(finding->trace, where, describe_site(scene, site));
+        g_array_append_vals(finding->trace,
+                            &(Note){where, describe_site(scene, site), cause->after}, 1);
         if (scene->store)
             g_array_append_val(finding->places, where);
     }
     shorten(finding->trace);
-    return finding;
+    return suspect;
 }

@@ -9,6 +9,8 @@ enum { MAX_ENTRIES = 32 };
 typedef struct {
     const Scene *scene;
     const Check *check;
+    const Formula *formula;
+    Machines known;
     Term *fails;
     const Guard *guard;
     BDD cut; /* what was cut short in the value, as opposed to the guard, proves no violation */
@@ -71,7 +73,8 @@ static BDD within_guard(const Scene *scene, BDD cases, const Guard *guard)
 BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)
 {
     if (cases != bddfalse)
-        cases = bdd_and(cases, bit_of(term_and(scene->analysis->machines, scene->phase->when), 0));
+        cases =
+            bdd_and(cases, bit_of(term_and(scene->analysis->fleet.exists, scene->phase->when), 0));
     EACH (const Definition, assumption, scene->analysis->model->machines)
         if (assumption->formula->needs && cases != bddfalse)
             cases = bdd_and(cases, bit_of(formula_term(assumption->formula, scene), 0));
@@ -182,7 +185,7 @@ static BDD weigh(Trial *trial, BDD cases)
 {
     const Scene *scene = trial->scene;
     trial->judgment = (Judgment){0};
-    uint64_t bits = formula_bits(trial->check->when, &scene->analysis->program->environment);
+    uint64_t bits = formula_bits(trial->formula, &scene->analysis->program->environment);
     BDD certain = bdd_forall(cases, bdd_and(trial->cut, unsure_atoms(scene, cases, bits)));
     if (certain != cases)
         weigh_doubt(trial, unsure_atoms(scene, bdd_apply(cases, certain, bddop_diff), bits));
@@ -218,8 +221,34 @@ Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard 
         return (Judgment){.doubt = "a loop that did not settle within the budget"};
     if (term_is(fails, 0))
         return (Judgment){0};
-    Trial trial = {.scene = scene, .check = check, .fails = fails, .guard = guard};
+    Trial trial = {
+        .scene = scene, .check = check, .formula = check->when, .fails = fails, .guard = guard};
     if (!bits_run(hold_trial, &trial))
         return (Judgment){.doubt = "a condition that is larger than the budget"};
+    return trial.judgment;
+}
+
+static void find_machines(void *data)
+{
+    Trial *trial = data;
+    const Scene *scene = trial->scene;
+    const Fleet *fleet = &scene->analysis->fleet;
+    trial->judgment = (Judgment){0};
+    BDD cases = reachable_cases(scene, bit_of(trial->fails, 0), NULL);
+    if (machines_within(machines_having(fleet, cases), trial->known))
+        return;
+    trial->cut = cut_atoms(cases);
+    BDD certain = weigh(trial, cases);
+    if (certain != bddfalse || !trial->judgment.callers_know)
+        certain = weigh(trial, cases = within_guard(scene, cases, scene->store->guard));
+    trial->judgment.certain = machines_having(fleet, certain);
+    trial->judgment.doubtful = machines_having(fleet, bdd_apply(cases, certain, bddop_diff));
+}
+
+Judgment judge_machines(const Scene *scene, const Formula *formula, Term *holds, Machines known)
+{
+    Trial trial = {.scene = scene, .formula = formula, .known = known, .fails = holds};
+    if (scene->run->unsound || (!term_is(holds, 0) && !bits_run(find_machines, &trial)))
+        return (Judgment){.doubtful = machines_where(&scene->analysis->fleet, term_truth(true))};
     return trial.judgment;
 }

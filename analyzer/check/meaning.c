@@ -71,7 +71,7 @@ const char *scene_area(const Scene *scene)
     EACH (const NameSet, context, scene->analysis->model->contexts)
         if (context->area && is_within(scene, context))
             return context->area;
-    return scene->store && is_private(scene) ? "user" : NULL;
+    return scene->store && is_private(scene) ? g_intern_static_string("user") : NULL;
 }
 
 Point area_point(const Scene *scene, Point site)

@@ -153,6 +153,26 @@ static bool parse_all(Model *model, const GPtrArray *definitions, unsigned sees,
     return true;
 }
 
+static bool parse_optional(Model *model, const char *const *text, unsigned sees, Formula **formula,
+                           GError **error)
+{
+    return !*text ||
+           (*formula = formula_parse(model, *text, sees, schema_place(&model->shelf, text), error));
+}
+
+static bool resolve_map(Model *model, GError **error)
+{
+    const unsigned sees = SEES_STATE | SEES_STORE | SEES_CODE;
+    EACH (Area, area, model->areas)
+        if (!parse_optional(model, &area->also_text, sees, &area->also, error))
+            return false;
+    if (model->areas->len && !(model->makes_global_text && model->makes_local_text))
+        return fail_at(error, model->at, "'areas' needs 'makes_global' and 'makes_local'");
+    return parse_optional(model, &model->makes_global_text, sees, &model->makes_global, error) &&
+           parse_optional(model, &model->makes_local_text, sees, &model->makes_local, error) &&
+           parse_all(model, model->map_machines, 0, error);
+}
+
 static bool resolve_explained(Model *model, Check *check, unsigned sees, GError **error)
 {
     if (check->explain_texts->len >= G_N_ELEMENTS(check->explained))
@@ -206,9 +226,7 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
     if (check->within && !(check->context = model_find(model->operations, check->within)))
         return fail_at(error, schema_place(&model->shelf, &check->within),
                        "the model has no operation '%s'", check->within);
-    if (check->needs_text &&
-        !(check->needs = formula_parse(model, check->needs_text, SEES[ON_CALL],
-                                       schema_place(&model->shelf, &check->needs_text), error)))
+    if (!parse_optional(model, &check->needs_text, SEES[ON_CALL], &check->needs, error))
         return false;
     check->when = formula_parse(model, check->when_text, SEES[on],
                                 schema_place(&model->shelf, &check->when_text), error);
@@ -275,7 +293,7 @@ static bool resolve_model(Model *model, GError **error)
            parse_all(model, model->boot_entries, 0, error) &&
            parse_all(model, model->entries, SEES_ENTRY | SEES_STORE | SEES_CODE | SEES_STATE,
                      error) &&
-           resolve_rules(model, error);
+           resolve_map(model, error) && resolve_rules(model, error);
 }
 
 Model *model_load(const char *arch, const GPtrArray *folders, GError **error)

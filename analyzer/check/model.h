@@ -65,6 +65,14 @@ typedef struct {
     Formula *formula;
 } Definition;
 
+/* A row of the map. */
+typedef struct {
+    Named named;
+    const char *also_text;
+    bool user_visible;
+    Formula *also; /* stores that land here although their own area is another, or none */
+} Area;
+
 /* Assembly files that hold page tables. */
 typedef struct {
     Named named;
@@ -82,8 +90,11 @@ typedef struct {
         *boot_sections;
     GPtrArray *types, *flags, *facts, *states, *leaves, *contexts, *operations, *landmarks;
     GPtrArray *definitions, *machines, *entries, *boot_entries, *assembly, *assembly_flags;
+    GPtrArray *areas, *map_machines;
+    const char *makes_global_text, *makes_local_text;
 
     GPtrArray *rules;
+    Formula *makes_global, *makes_local;
     GPtrArray *kinds; /* type names, those that hold flags first */
     GPtrArray *kind_groups;
     unsigned flag_kinds;

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #define TEXT(Type, key, member) {key, VALUE_TEXT, offsetof(Type, member), false, NULL}
+#define BOOLEAN(Type, key, member) {key, VALUE_BOOLEAN, offsetof(Type, member), false, NULL}
 #define NEEDED(Type, key, member) {key, VALUE_TEXT, offsetof(Type, member), true, NULL}
 #define TEXTS(Type, key, member, required)                                                         \
     {key, VALUE_TEXTS, offsetof(Type, member), required, NULL}
@@ -23,9 +24,8 @@
 static const Schema TYPES =
     SCHEMA("a group of types", TypeGroup, NEEDED(TypeGroup, "role", role_name),
            TEXT(Named, "level", name), TEXTS(TypeGroup, "names", names, true));
-static const Schema FLAG =
-    SCHEMA("a flag", Flag, NAME, NEEDED(Flag, "macro", macro), TEXT(Flag, "letter", letter),
-           {"typical", VALUE_BOOLEAN, offsetof(Flag, typical), false, NULL});
+static const Schema FLAG = SCHEMA("a flag", Flag, NAME, NEEDED(Flag, "macro", macro),
+                                  TEXT(Flag, "letter", letter), BOOLEAN(Flag, "typical", typical));
 static const Schema FACT = SCHEMA("a fact", Fact, NAME, TEXTS(Fact, "test", tests, true),
                                   TEXT(Fact, "decided_in", decided_in));
 static const Schema STATE =
@@ -46,6 +46,12 @@ static const Schema ASSUMPTION =
 static const Schema BOOT_ENTRY = SCHEMA("a boot entry", Definition, NEEDED(Named, "function", name),
                                         NEEDED(Definition, "when", text));
 
+static const Schema AREA =
+    SCHEMA("an area", Area, NAME, NEEDED(Named, "description", reason),
+           TEXT(Area, "also", also_text), BOOLEAN(Area, "user_visible", user_visible));
+static const Schema MAP_MACHINE =
+    SCHEMA("a machine", Definition, NAME, NEEDED(Definition, "is", text),
+           NEEDED(Named, "description", reason));
 static const Schema ASSEMBLY =
     SCHEMA("a group of assembly files", AssemblyFiles, TEXTS(AssemblyFiles, "files", files, true),
            NEEDED(AssemblyFiles, "built_if", built_if), NEEDED(AssemblyFiles, "type", type));
@@ -73,7 +79,9 @@ const Schema MODEL_SCHEMA = SCHEMA(
     RECORDS(Model, "contexts", contexts, CONTEXT),
     RECORDS(Model, "operations", operations, OPERATION),
     RECORDS(Model, "landmarks", landmarks, LANDMARK),
-    RECORDS(Model, "definitions", definitions, DEFINITION));
+    RECORDS(Model, "definitions", definitions, DEFINITION), RECORDS(Model, "areas", areas, AREA),
+    RECORDS(Model, "map_machines", map_machines, MAP_MACHINE),
+    TEXT(Model, "makes_global", makes_global_text), TEXT(Model, "makes_local", makes_local_text));
 
 static const Schema CHECK =
     SCHEMA("a check", Check, TEXT(Check, "at", on_name), TEXT(Check, "within", within),

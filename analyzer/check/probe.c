@@ -124,13 +124,6 @@ static bool find_flag(const Model *model, const char *name, uint64_t *mask, GErr
     return true;
 }
 
-static void are_satisfiable(void *data)
-{
-    Term **machines = data;
-    if (bit_of(*machines, 0) == bddfalse)
-        *machines = NULL;
-}
-
 bool probe_tree(Analysis *analysis, GError **error)
 {
     const Model *model = analysis->model;
@@ -154,14 +147,10 @@ bool probe_tree(Analysis *analysis, GError **error)
         fact->named.missing = !value;
         fact->term = value ? term_any(value, UINT64_MAX) : new_choice();
     }
-    analysis->machines = term_truth(true);
+    Term *exists = term_truth(true);
     EACH (const Definition, assumption, model->machines)
         if (!assumption->formula->needs)
-            analysis->machines =
-                term_and(analysis->machines,
-                         formula_term(assumption->formula, &(Scene){.analysis = analysis}));
-    bits_run(are_satisfiable, &analysis->machines);
-    return analysis->machines ||
-           fail(error, "no machine meets the assumptions of the %s model in this configuration",
-                model->arch);
+            exists =
+                term_and(exists, formula_term(assumption->formula, &(Scene){.analysis = analysis}));
+    return fleet_list(&analysis->fleet, model, exists, error);
 }

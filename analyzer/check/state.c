@@ -134,9 +134,9 @@ void check_state(Analysis *analysis)
                 Scene scene = {analysis, scratch, .phase = analysis->phases->pdata[i]};
                 Judgment judgment = judge(&scene, check, formula_term(check->when, &scene), NULL);
                 for (unsigned cause = 0; cause < judgment.cause_count; cause++)
-                    results_add_finding(
-                        analysis->results,
-                        make_finding(&scene, check, &judgment.causes[cause], (Point){0}));
+                    g_ptr_array_add(
+                        analysis->suspects,
+                        make_suspect(&scene, check, &judgment.causes[cause], (Point){0}));
                 if (judgment.doubt)
                     add_note(analysis->results->limits, (Where){0},
                              intern_printf("%s is undecided for the boot code: %s", rule->id,

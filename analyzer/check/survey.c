@@ -233,8 +233,10 @@ static void publish(const Survey *survey, Task *task, bool open)
                                task->function->body->position),
                  intern_printf("some calls in %s() were not followed, for lack of budget",
                                task->function->name));
-    while (!open && task->findings->len)
-        results_add_finding(results, g_ptr_array_steal_index(task->findings, 0));
+    if (open)
+        publish_sightings(survey->analysis, task->function, task->sightings, !uncovered);
+    while (!open && task->suspects->len)
+        g_ptr_array_add(survey->analysis->suspects, g_ptr_array_steal_index(task->suspects, 0));
     while (!open && task->explanations->len)
         g_ptr_array_add(results->explanations, g_ptr_array_steal_index(task->explanations, 0));
 }

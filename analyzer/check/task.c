@@ -7,7 +7,8 @@ Task *task_new(Entity *function, const Phase *phase, unsigned depth)
                    .phase = phase,
                    .depth = depth,
                    .outcomes = g_array_new(false, false, sizeof(Outcome)),
-                   .findings = g_ptr_array_new_with_free_func(finding_free),
+                   .suspects = g_ptr_array_new_with_free_func(suspect_free),
+                   .sightings = g_array_new(false, false, sizeof(Sighting)),
                    .explanations = g_ptr_array_new_with_free_func(explanation_free),
                    .wants = g_ptr_array_new(),
                    .entered = g_hash_table_new(NULL, NULL)};
@@ -18,7 +19,8 @@ void task_free(void *pointer)
 {
     Task *task = pointer;
     g_array_unref(task->outcomes);
-    g_ptr_array_unref(task->findings);
+    g_array_unref(task->sightings);
+    g_ptr_array_unref(task->suspects);
     g_ptr_array_unref(task->explanations);
     g_ptr_array_unref(task->wants);
     g_hash_table_unref(task->entered);
@@ -45,7 +47,7 @@ static bool apply_check(Task *task, const Scene *scene, const Check *check, Poin
     Outcome outcome = {
         where_of(scene->analysis->program, site), {check->rule->id, VERDICT_PROVED, NULL}, false};
     for (unsigned i = 0; i < judgment.cause_count; i++) {
-        g_ptr_array_add(task->findings, make_finding(scene, check, &judgment.causes[i], site));
+        g_ptr_array_add(task->suspects, make_suspect(scene, check, &judgment.causes[i], site));
         outcome.verdict.verdict = VERDICT_VIOLATED;
     }
     if (judgment.cause_count || !judgment.doubt)
@@ -95,26 +97,42 @@ static void judge_store(Task *task, const Scene *scene)
         EACH (const Check, check, rule->checks)
             if (check_applies(check, early ? ON_EARLY_STORE : ON_STORE))
                 open |= apply_check(task, scene, check, site);
+    if (analysis->options->map &&
+        sight_store(scene, where_of(analysis->program, site), task->sightings))
+        add_outcome(task, (Outcome){.open = true});
     if (!early && !open && is_asked_about(analysis, site))
         explain_store(scene, task->explanations);
 }
 
-void task_run(const Analysis *analysis, Task *task)
+typedef struct {
+    const Analysis *analysis;
+    Task *task;
+    Run *run;
+} Hearing;
+
+static void judge_run(void *data)
 {
+    const Hearing *hearing = data;
+    Task *task = hearing->task;
     g_array_set_size(task->outcomes, 0);
-    g_ptr_array_set_size(task->findings, 0);
+    g_array_set_size(task->sightings, 0);
+    g_ptr_array_set_size(task->suspects, 0);
     g_ptr_array_set_size(task->explanations, 0);
     g_ptr_array_set_size(task->wants, 0);
-    g_hash_table_remove_all(task->entered);
     task->open_count = 0;
+    EACH (const Store, store, hearing->run->stores)
+        judge_store(task, &(Scene){hearing->analysis, hearing->run, task->phase, store->point.frame,
+                                   store, NULL, NULL});
+}
 
+void task_run(const Analysis *analysis, Task *task)
+{
     g_autoptr(Run) run =
         run_function(analysis->program, task->function,
                      &(RunOptions){.state = task->phase->state, .so_far = task->phase->so_far});
     task->exhausted = run->exhausted;
-    EACH (const Store, store, run->stores)
-        judge_store(task,
-                    &(Scene){analysis, run, task->phase, store->point.frame, store, NULL, NULL});
+    bits_isolate(judge_run, &(Hearing){analysis, task, run});
+    g_hash_table_remove_all(task->entered);
     GHashTableIter functions;
     g_hash_table_iter_init(&functions, run->entered);
     for (void *function; g_hash_table_iter_next(&functions, &function, NULL);)

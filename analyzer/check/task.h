@@ -17,8 +17,8 @@ typedef struct {
     bool queued;
 
     /* From its latest run. */
-    GArray *outcomes;
-    GPtrArray *findings, *explanations, *wants;
+    GArray *outcomes, *sightings;
+    GPtrArray *suspects, *explanations, *wants;
     GHashTable *entered; /* the followed functions that it entered */
     unsigned open_count;
     bool exhausted;

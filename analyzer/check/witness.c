@@ -1,8 +1,6 @@
 /* Puts a set of failing cases into words: the machines, and one example. */
 #include "check/analysis.h"
 
-enum { MAX_ALTERNATIVES = 4 };
-
 static BDD prefer(BDD cases, BDD wish)
 {
     BDD narrowed = bdd_and(cases, wish);
@@ -26,68 +24,6 @@ BDD pick_witness(const Scene *scene, BDD cases)
     return bdd_satone(cases);
 }
 
-static const char *join(const char *text, const char *separator, const char *more)
-{
-    return intern_printf("%s%s%s", text, *text && *more ? separator : "", more);
-}
-
-BDD machines_of(const Analysis *analysis, BDD cases)
-{
-    BDD others = bdd_support(cases);
-    EACH (const Fact, fact, analysis->model->facts) {
-        BDD holds = bit_of(fact->term, 0);
-        if (holds > bddtrue)
-            others = bdd_exist(others, bdd_support(holds));
-    }
-    return cases > bddtrue ? bdd_exist(cases, others) : cases;
-}
-
-/* The fewest facts, as they are in the witness, that are enough for one of the cases. */
-static const char *describe_alternative(const Analysis *analysis, BDD cases, BDD witness,
-                                        BDD *covered)
-{
-    const GPtrArray *facts = analysis->model->facts;
-    BDD machines = bit_of(analysis->machines, 0);
-    uint64_t kept = low_bits(facts->len);
-    for (unsigned trial = facts->len + 1; trial-- > 0;) {
-        uint64_t tried = trial < facts->len ? kept & ~(UINT64_C(1) << trial) : kept;
-        BDD cube = machines;
-        for (unsigned i = 0; i < facts->len; i++) {
-            BDD fact = bit_of(((const Fact *)facts->pdata[i])->term, 0);
-            if (has_bit(tried, i))
-                cube = bdd_and(cube, bits_hold(fact, witness) ? fact : bdd_not(fact));
-        }
-        if (tried == kept || bdd_imp(cube, cases) == bddtrue) {
-            kept = tried;
-            *covered = cube;
-        }
-    }
-    const char *text = "";
-    for (unsigned i = 0; i < facts->len; i++) {
-        const Fact *fact = facts->pdata[i];
-        if (has_bit(kept, i))
-            text = join(text, ", ",
-                        bits_hold(bit_of(fact->term, 0), witness)
-                            ? fact->named.name
-                            : intern_printf("no %s", fact->named.name));
-    }
-    return text;
-}
-
-const char *describe_machines(const Analysis *analysis, BDD cases)
-{
-    cases = machines_of(analysis, cases);
-    const char *text = "";
-    BDD left = cases;
-    for (unsigned i = 0; i < MAX_ALTERNATIVES && left != bddfalse; i++) {
-        BDD covered = bddtrue;
-        text =
-            join(text, "; or ", describe_alternative(analysis, cases, bdd_satone(left), &covered));
-        left = bdd_and(left, bdd_not(covered));
-    }
-    return text;
-}
-
 static const char *describe_switches(const Frame *frame, BDD cases)
 {
     const char *text = "";
@@ -97,31 +33,49 @@ static const char *describe_switches(const Frame *frame, BDD cases)
         BDD set =
             slot->flags & IR_BOOLEAN ? bdd_and(cases, bit_of(frame->arguments[i].term, 0)) : -1;
         if (set == cases || set == bddfalse)
-            text = join(text, ", ",
-                        intern_printf("%s is %s", entity_string(function, slot->name),
-                                      set == cases ? "true" : "false"));
+            text = join_text(text, ", ",
+                             intern_printf("%s is %s", entity_string(function, slot->name),
+                                           set == cases ? "true" : "false"));
     }
     return text;
 }
 
-/* Shows each everyday flag, as its letter or as dashes, and the others where they are set. */
+static uint64_t flags_in(const Model *model, Term *entry, BDD witness)
+{
+    uint64_t flags = 0;
+    EACH (const Flag, flag, model->flags)
+        if (flag->letter && bits_hold(has_flag(entry, flag), witness))
+            flags |= flag->mask;
+    return flags;
+}
+
+/* Shows each everyday flag and those of `shown`, as its letter or as dashes. */
+static const char *describe_entry(const Model *model, uint64_t flags, uint64_t shown)
+{
+    const char *text = "";
+    EACH (const Flag, flag, model->flags)
+        if (flag->letter && flag->mask && (flag->typical || flag->mask & shown))
+            text = join_text(text, " ",
+                             flags & flag->mask
+                                 ? flag->letter
+                                 : intern_printf("%.*s", (int)strlen(flag->letter), "--------"));
+    return text;
+}
+
 static void describe_entries(const Scene *scene, BDD witness, Cause *cause)
 {
+    const Model *model = scene->analysis->model;
     const Ancestry *old = store_ancestry(scene);
-    Term *before = old && bits_hold(bit_of(old->exists, 0), witness) ? old->entry : NULL;
-    cause->after = "";
-    cause->before = before ? "" : NULL;
-    EACH (const Flag, flag, scene->analysis->model->flags) {
-        if (!flag->letter || !flag->mask)
-            continue;
-        bool was = before && bits_hold(has_flag(before, flag), witness);
-        bool is = bits_hold(has_flag(scene->store->value.term, flag), witness);
-        if (!flag->typical && !was && !is)
-            continue;
-        const char *dashes = intern_printf("%.*s", (int)strlen(flag->letter), "--------");
-        cause->after = join(cause->after, " ", is ? flag->letter : dashes);
-        if (before)
-            cause->before = join(cause->before, " ", was ? flag->letter : dashes);
+    bool has_old = old && bits_hold(bit_of(old->exists, 0), witness);
+    uint64_t before = has_old ? flags_in(model, old->entry, witness) : 0,
+             after = flags_in(model, scene->store->value.term, witness);
+    cause->before = has_old ? describe_entry(model, before, before | after) : NULL;
+    cause->after = describe_entry(model, after, before | after);
+    for (unsigned i = 0; i < MAX_EXPLAINED; i++) {
+        for (Step *step = cause->traces[i].first; step; step = step->next) {
+            uint64_t flags = step->value ? flags_in(model, step->value, witness) : 0;
+            step->entry = step->value ? describe_entry(model, flags, before | after | flags) : NULL;
+        }
     }
 }
 
@@ -138,14 +92,9 @@ Cause describe_cause(const Scene *scene, const Check *check, BDD cases)
             trace_bit(&request, subject_value(check->explained[i], scene), lowest_bit(flag->mask));
         cases = prefer(cases, cause.traces[i].choices);
     }
-    cause.when = describe_machines(scene->analysis, cases);
+    cause.machines = machines_having(&scene->analysis->fleet, cases);
     Point site = scene->store ? store_site(scene->analysis->program, scene->store) : (Point){0};
-    if (site.frame)
-        cause.when = join(cause.when, ", ", describe_switches(site.frame, cases));
-    if (scene->phase->functions)
-        cause.when = join(cause.when, ", ", "early in the boot");
-    if (!*cause.when)
-        cause.when = "always";
+    cause.switches = site.frame ? describe_switches(site.frame, cases) : "";
     if (scene->store)
         describe_entries(scene, request.witness, &cause);
     return cause;

@@ -29,6 +29,7 @@ static Atom atoms[MAX_ATOMS];
 static int atom_count;
 static uint32_t last_fact; /* the newest term that is no question */
 static GArray *support;
+static bool overflowed;
 
 static void on_error(G_GNUC_UNUSED int code)
 {
@@ -58,6 +59,21 @@ void bits_clear(void)
     forget();
 }
 
+void bits_isolate(void (*work)(void *data), void *data)
+{
+    /* The atoms are numbered anew, so nodes that are left over change nothing but the room. */
+    forget();
+    if (bdd_isrunning() && bdd_getnodenum() > MAX_NODES / 2)
+        bdd_gbc();
+    overflowed = false;
+    work(data);
+    if (!overflowed)
+        return;
+    forget();
+    bdd_gbc();
+    work(data);
+}
+
 static bool attempt(void (*work)(void *data), void *data)
 {
     jmp_buf here;
@@ -66,6 +82,7 @@ static bool attempt(void (*work)(void *data), void *data)
     if (setjmp(here)) {
         escape = NULL;
         last_fact = facts;
+        overflowed = true;
         forget();
         bdd_clear_error();
         bdd_gbc();

@@ -25,6 +25,10 @@ typedef struct {
  */
 bool bits_run(void (*work)(void *data), void *data);
 
+/* Runs `work`, perhaps twice, so that what it gets from bits_run() does not depend on earlier work.
+ */
+void bits_isolate(void (*work)(void *data), void *data);
+
 /* Terms that are made from now on ask questions about the others, and get more room. */
 void bits_begin_questions(void);
 

@@ -118,10 +118,10 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
 /* What a loop changes is remembered for all later runs, which then need not find it out. */
 static Digest change_key(const Memory *node, const Access *access)
 {
-    const Object *object = access->field ? NULL : object_of(access->at.base);
+    const Object *object = object_of(access->at.base);
     const Digest parts[] = {(Digest)(node->point.instr - entity_code(node->point.frame->function)),
                             access->field ? access->field->id : access->width,
-                            object ? object->identity : 0,
+                            object && !access->field ? object->identity : object != NULL,
                             access->field ? 0 : (Digest)access->at.offset};
     return digest_bytes(0, parts, sizeof parts);
 }

@@ -5,12 +5,21 @@ typedef struct {
     Trace trace;
     const Entity *written; /* by trace.write */
     bool changed;          /* since that write */
+    Term *value;           /* of the flow that is being followed */
+    unsigned mask_depth;
 } Tracer;
 
 /* A value's own history is followed in full; a mask's only back to where it was written. */
 typedef enum { FOLLOW_DECIDING, FOLLOW_BACKGROUND } Purpose;
 
 static void follow(Tracer *tracer, Value value, unsigned bit, Purpose purpose);
+
+static void follow_mask(Tracer *tracer, Value mask, unsigned bit, Purpose purpose)
+{
+    tracer->mask_depth++;
+    follow(tracer, mask, bit, purpose);
+    tracer->mask_depth--;
+}
 
 static Point caller_of(Point point)
 {
@@ -34,7 +43,8 @@ static void add_step(Tracer *tracer, Point point, const char *text)
     Trace *trace = &tracer->trace;
     if (!point.frame)
         return;
-    Step *step = ARENA_NEW(tracer->request->arena, Step, point_in_tree(point), text, NULL);
+    Step *step = ARENA_NEW(tracer->request->arena, Step, point_in_tree(point), text,
+                           tracer->mask_depth ? NULL : tracer->value, NULL, NULL);
     *(trace->last ? &trace->last->next : &trace->first) = step;
     trace->last = step;
 }
@@ -134,7 +144,7 @@ static void follow_filter(Tracer *tracer, const Flow *flow, Value mask, unsigned
         !is_made_from(mask.flow, tracer->request->filter))
         return;
     tracer->trace.passed_filter = true;
-    follow(tracer, mask, bit, FOLLOW_BACKGROUND);
+    follow_mask(tracer, mask, bit, FOLLOW_BACKGROUND);
     add_step(tracer, flow->point,
              intern_printf("%s lets %s through", variable->name, tracer->request->name));
 }
@@ -170,7 +180,7 @@ static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
         tracer->trace.change = point_in_tree(point);
     if (before)
         follow(tracer, data, bit, FOLLOW_BACKGROUND);
-    follow(tracer, mask, bit, variable ? FOLLOW_BACKGROUND : purpose);
+    follow_mask(tracer, mask, bit, variable ? FOLLOW_BACKGROUND : purpose);
     if (purpose == FOLLOW_DECIDING && !tracer->trace.origin.frame)
         tracer->trace.origin = point_in_tree(point);
     add_step(tracer, point,
@@ -238,8 +248,9 @@ static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
     bool untouched = flow->op == FLOW_RETURN && !entity_in_header(function) && last &&
                      last->point.instr == flow->point.frame->call;
     if (untouched)
-        *last =
-            (Step){flow->point, intern_printf("goes through %s() unchanged", function->name), NULL};
+        *last = (Step){.point = flow->point,
+                       .text = intern_printf("goes through %s() unchanged", function->name),
+                       .value = last->value};
     else if (flow->op == FLOW_ARGUMENT && !entity_in_header(entity))
         add_step(tracer, flow->point, intern_printf("passed to %s()", entity->name));
     else if (flow->op == FLOW_RETURN && !entity_in_header(function))
@@ -256,6 +267,8 @@ static void follow(Tracer *tracer, Value value, unsigned bit, Purpose purpose)
     const Flow *flow = value.flow;
     if (!flow || bit >= value.term->width)
         return;
+    Term *outer = tracer->value;
+    tracer->value = flow->term;
     switch (flow->op) {
     case IR_CONST:
     case FLOW_SOURCE:
@@ -281,6 +294,7 @@ static void follow(Tracer *tracer, Value value, unsigned bit, Purpose purpose)
         else
             follow(tracer, flow->a.flow ? flow->a : flow->b, bit, purpose);
     }
+    tracer->value = outer;
 }
 
 Trace trace_bit(const TraceRequest *request, Value value, unsigned bit)

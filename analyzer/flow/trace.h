@@ -7,6 +7,8 @@
 typedef struct Step {
     Point point;
     const char *text;
+    Term *value;       /* after the step; NULL in the history of a mask */
+    const char *entry; /* for the caller to fill */
     struct Step *next;
 } Step;
 

@@ -4,7 +4,7 @@
 #include "load/snapshot.h"
 
 /* Writing the snapshot again costs as much as scanning so many bytes a few times. */
-enum { WORTH_A_SNAPSHOT = 1 << 20, MAX_MACRO_DEPTH = 6 };
+enum { WORTH_A_SNAPSHOT = 1 << 20 };
 
 struct Index {
     Cache *cache;
@@ -25,12 +25,17 @@ struct Index {
     Arena arena;
 };
 
-static char *source_text(Index *index, const char *path)
+char *index_read(const Index *index, const Source *source)
 {
-    size_t size = 0;
-    char *text = files_read(index->files, path, &size);
-    index->scanned += size;
+    char *text = files_read(index->files, source->path, NULL);
     return text ? text : g_strdup("");
+}
+
+static char *source_text(Index *index, const Source *source)
+{
+    char *text = index_read(index, source);
+    index->scanned += strlen(text);
+    return text;
 }
 
 bool source_may_mention(const Source *source, const char *word)
@@ -79,7 +84,7 @@ static const Summary *find_summary(Index *index, Source *source, Digest stamp)
         g_hash_table_insert(index->by_summary, (void *)kept, source);
         return kept;
     }
-    g_autofree char *text = source_text(index, source->path);
+    g_autofree char *text = source_text(index, source);
     g_ptr_array_add(index->fresh, source);
     return summarize(index->summarizer, source->path, stamp, text);
 }
@@ -202,7 +207,7 @@ static const char *intern_if_any(Span span)
 
 static void find_mentions(Index *index, const Source *source, const char *word, GArray *mentions)
 {
-    g_autofree char *text = source_text(index, source->path);
+    g_autofree char *text = source_text(index, source);
     const char *counted = text, *final = NULL;
     for (const char *found = text; (found = strstr(found, word)); found++)
         final = found;
@@ -292,39 +297,9 @@ Digest index_answers(Index *index, const GPtrArray *words)
 
 void index_selected_functions(Index *index, const Source *source, GPtrArray *names)
 {
-    g_autofree char *text = files_read(index->files, source->path, NULL);
-    for (Scanner scanner = scanner_new(text ? text : ""); scan_word(&scanner);)
+    g_autofree char *text = index_read(index, source);
+    for (Scanner scanner = scanner_new(text); scan_word(&scanner);)
         if (scanner.function.start &&
             pattern_next(index->vocabulary, scanner.word.start, scanner.word.length, &(Match){0}))
             add_unique(names, span_intern(scanner.function));
-}
-
-static const Mention *find_macro(Index *index, const char *name, Pattern *wanted, unsigned depth)
-{
-    const GArray *mentions = index_mentions(index, name);
-    for (unsigned i = 0; i < mentions->len; i++) {
-        const Mention *definition = &g_array_index(mentions, Mention, i);
-        if (definition->role != WORD_DEFINE)
-            continue;
-        if (pattern_occurs(wanted, name))
-            return definition;
-        g_autofree char *text = depth < MAX_MACRO_DEPTH
-                                    ? files_read(index->files, definition->source->path, NULL)
-                                    : NULL;
-        for (Scanner scanner = scanner_new(text ? text : ""); scan_word(&scanner);) {
-            const Mention *found = NULL;
-            if (scanner.role == WORD_USE && span_is(scanner.macro, name) &&
-                scanner.word.length > 3 &&
-                (found = find_macro(index, span_intern(scanner.word), wanted, depth + 1)))
-                return found;
-        }
-        /* The architecture's headers sort first; later definitions are generic fall-backs. */
-        break;
-    }
-    return NULL;
-}
-
-const Mention *index_find_macro(Index *index, const char *name, Pattern *wanted)
-{
-    return find_macro(index, name, wanted, 0);
 }

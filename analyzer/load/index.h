@@ -21,6 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_free)
 const GPtrArray *index_sources(const Index *index);
 const Source *index_source(const Index *index, const char *path);
 
+char *index_read(const Index *index, const Source *source);
+
 /* May wrongly say yes; never wrongly no. */
 bool source_may_mention(const Source *source, const char *word);
 
@@ -45,6 +47,3 @@ void index_early_macros(Index *index, const Command *command, GPtrArray *macros)
 
 /* Appends the functions in a file whose bodies have a word of the vocabulary. */
 void index_selected_functions(Index *index, const Source *source, GPtrArray *names);
-
-/* Where the macro, or the first one that it expands through, has a name that matches. */
-const Mention *index_find_macro(Index *index, const char *name, Pattern *wanted);

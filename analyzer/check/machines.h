@@ -1,0 +1,34 @@
+/* Sets of the machines that a model allows: the combinations of its facts that exist. */
+#pragma once
+
+#include "check/model.h"
+#include "flow/bits.h"
+
+enum { MAX_MACHINES = 256 };
+
+typedef struct {
+    uint64_t words[MAX_MACHINES / 64];
+} Machines;
+
+typedef struct {
+    const GPtrArray *facts;
+    Term *exists;
+    unsigned count;
+    uint64_t combinations[MAX_MACHINES]; /* a bit for each fact */
+} Fleet;
+
+/* Fails if no machine exists, or too many do. */
+bool fleet_list(Fleet *fleet, const Model *model, Term *exists, GError **error);
+
+/* Within bits_run(): those on which one of the cases can happen. */
+Machines machines_having(const Fleet *fleet, BDD cases);
+/* Outside it: those on which the condition can hold. */
+Machines machines_where(const Fleet *fleet, Term *condition);
+
+Machines machines_either(Machines a, Machines b);
+Machines machines_both(Machines a, Machines b);
+bool machines_any(Machines machines);
+bool machines_within(Machines part, Machines whole);
+
+/* As a few alternatives, each with the fewest facts that are enough; "" for all machines. */
+const char *machines_describe(const Fleet *fleet, Machines machines);
