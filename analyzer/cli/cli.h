@@ -59,8 +59,6 @@ Results *session_check(Session *session, GError **error);
 
 /* settle.c: the last step of session_check(). */
 void settle_findings(const Session *session, Results *results);
-/* The commit that is checked out, or NULL outside git. */
-const char *tree_commit(const char *tree);
 
 /* output.c */
 TextStyle style_for(const Options *options, int descriptor);

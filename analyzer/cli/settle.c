@@ -2,22 +2,30 @@
 #include "cli/cli.h"
 
 #include "results/baseline.h"
+#include "results/directive.h"
 #include "results/identity.h"
 #include "results/suppress.h"
 
-const char *tree_commit(const char *tree)
+/* What holds for every state of a series. Like interned strings, it lasts as long as the process.
+ */
+static struct {
+    const char *tree, *commit;
+    GHashTable *plain; /* the interned paths of contents without a suppression */
+} known;
+
+static const char *tree_commit(const char *tree)
 {
     /* Naming the folder keeps git from taking a repository that merely lies around the tree. */
     const char *repository = intern_printf("%s/.git", tree);
     const char *command[] = {"git", "--git-dir", repository, "rev-parse", "--verify", "HEAD", NULL};
     g_autofree char *answer = NULL;
     int status = 0;
-    bool known =
+    bool found =
         g_file_test(repository, G_FILE_TEST_EXISTS) &&
         g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
                      NULL, NULL, &answer, NULL, &status, NULL) &&
         !status;
-    return known ? g_intern_string(g_strchomp(answer)) : NULL;
+    return found ? g_intern_string(g_strchomp(answer)) : NULL;
 }
 
 static char *read_source(const void *pointer, const char *file)
@@ -26,14 +34,32 @@ static char *read_source(const void *pointer, const char *file)
     return files_read(cache_files(session->cache), build_absolute(session->build, file), NULL);
 }
 
+static char *read_if_suppressing(const void *pointer, const char *file)
+{
+    const Session *session = pointer;
+    const char *content = g_intern_string(files_actual(
+        cache_files(session->cache), intern_printf("%s/%s", session->build->tree, file)));
+    if (!content || g_hash_table_contains(known.plain, content))
+        return NULL;
+    g_autofree char *source = read_source(session, file);
+    if (source && mentions_directive(source))
+        return g_steal_pointer(&source);
+    g_hash_table_add(known.plain, (void *)content);
+    return NULL;
+}
+
 void settle_findings(const Session *session, Results *results)
 {
-    results->commit = tree_commit(session->build->tree);
+    if (!known.plain)
+        known.plain = g_hash_table_new(NULL, NULL);
+    if (known.tree != session->build->tree)
+        known.commit = tree_commit(known.tree = session->build->tree);
+    results->commit = known.commit;
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     EACH (const Rule, rule, session->model->rules)
         g_ptr_array_add(rules, (void *)g_intern_string(rule->id));
     results_finish(results);
-    results_suppress(results, rules, read_source, session);
+    results_suppress(results, rules, read_if_suppressing, session);
     results_finish(results);
     results_read_sources(results, read_source, session);
     give_anchors(results->findings);
