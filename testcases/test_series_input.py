@@ -69,6 +69,12 @@ class Forms(SeriesTest):
         self.assertIn(">From now", mails[0])
         self.assert_text_is_standard(*(SEPARATOR + one for one in mails))
 
+    def test_stray_first_line_does_not_make_one_patch_of_all(self):
+        mails = self.mails()
+        self.assert_text_is_standard("saved today\n", *mails)
+        self.assert_refused(self.save("".join(one.split("\n", 1)[1] for one in mails)),
+                            r'runs on into "\[PATCH 2/3\]')
+
     def test_maildir(self):
         (self.home / "box").mkdir()
         for name, text in zip("cab", self.mails()):
@@ -78,7 +84,8 @@ class Forms(SeriesTest):
     def test_cover_and_replies_are_skipped(self):
         cover, *patches = self.mails("--cover-letter", "--thread")
         report = self.assert_text_is_standard(
-            cover + SUGGESTION, patches[0], mail("Re: [PATCH 1/3] docs: use a digit", "Fine."),
+            cover + SUGGESTION, patches[0].replace("] docs:", "] sv:"),
+            mail("Re: [PATCH 1/3] docs", "Très bien.", "Content-Type: text/plain; charset=unknown\n"),
             mail("RE: [PATCH 1/3] docs", "Subject: [PATCH] better\n\n---\n" + SUGGESTION),
             mail("[list] Re: [PATCH 1/3] docs", SUGGESTION),
             mail("[PATCH] an idea", SUGGESTION, "In-Reply-To: <1@example.org>\n"), *patches[1:])
@@ -153,7 +160,8 @@ class Forms(SeriesTest):
         self.git("checkout", "-q", "main")
         shutil.rmtree(self.tree / ".git")
         plain = diff[diff.index(f"--- a/{UNMAP}"):]
-        for text in diff, diff.replace("\n", "\r\n"), plain, f"Index: {UNMAP}\n=====\n{plain}":
+        for text in (diff, diff.replace("\n", "\r\n"), diff.rstrip(), plain,
+                     f"Index: {UNMAP}\n=====\n{plain}"):
             self.assertEqual(outcome(self.series(self.save(text, "fix.diff"))), [BREAKS])
         self.assert_refused("main..topic", "a range needs .* to be a git checkout")
 
@@ -189,6 +197,7 @@ class Forms(SeriesTest):
         for series, message in [
                 (self.home / "absent", "absent: No such file"), ("../absent", "No such file"),
                 (self.home / "empty", r"holds no \*.patch"), (self.save("\n", "a"), "is empty"),
+                (self.save(SUGGESTION.replace("\n", "\r"), "e"), "end in CR alone"),
                 (self.save("prose\n", "b"), "holds no patch"),
                 (self.save(SUGGESTION.encode("utf-16"), "c"), "UTF-16"),
                 (self.save(packed[:-40], "d.gz"), "d.gz: .*unexpected end"),

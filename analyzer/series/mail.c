@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static const char SEPARATOR[] = "From pteflow Mon Sep 17 00:00:00 2001\n";
+
 /* The interned first group, or NULL. */
 static const char *find(const char *expression, const char *text)
 {
@@ -41,21 +43,24 @@ static GString *take_part(const Work *work, const char *name, GError **error)
         return NULL;
     (void)remove(path);
     GString *text = g_string_new_len(bytes, (gssize)size);
+    if (g_str_has_prefix(bytes, SEPARATOR))
+        g_string_erase(text, 0, sizeof SEPARATOR - 1);
     undo_crlf(text);
     return text;
 }
 
 /* Leaves the files "message" and "patch", and returns the decoded author and subject. */
-static GString *decode(const Work *work, const GString *text, GError **error)
+static GString *decode(const Work *work, const GString *text, const char *recoding, GError **error)
 {
-    return git_own(work, WORDS("mailinfo", "-k", "--quoted-cr=nowarn", "message", "patch"), text,
-                   error);
+    return git_own(work,
+                   WORDS("mailinfo", "-k", recoding, "--quoted-cr=nowarn", "message", "patch"),
+                   text, error);
 }
 
 static void read_tags(Mail *mail, const char *subject)
 {
     const char *tags = find("^((?:\\s*(?:\\[[^]]*\\]|(?i:re|aw|sv|fwd?)\\s*:))*)", subject);
-    mail->is_reply = find("(?i)(?:^|[]:])\\s*(re|aw|sv)\\s*:", tags) != NULL;
+    mail->is_reply = find("(?i)^(?:(?!patch).)*?(?:^|[]:])\\s*(re|aw|sv)\\s*:", tags) != NULL;
     mail->is_resent = find("(?i)(resend|repost)", tags) != NULL;
     mail->version = find_number("(?i)(?:\\b|_|patch|rfc)v(\\d{1,3})(?![.\\d])", tags, 1);
     mail->number = find_number("(?<![\\w.])(\\d{1,4})/\\d{1,4}\\b(?!\\.)", tags, 0);
@@ -68,7 +73,7 @@ static bool read_headers(const Work *work, const GString *text, Mail *mail, GErr
 {
     const char *end = strstr(text->str, "\n\n");
     g_autoptr(GString) headers = g_string_new_len(text->str, end ? end + 2 - text->str : -1);
-    g_autoptr(GString) decoded = decode(work, headers, error);
+    g_autoptr(GString) decoded = decode(work, headers, "-u", error);
     if (!decoded)
         return false;
     mail->origin.mail_subject = find("^Subject: (.+)", decoded->str);
@@ -85,7 +90,8 @@ static bool read_headers(const Work *work, const GString *text, Mail *mail, GErr
 
 static bool read_body(const Work *work, const GString *text, Mail *mail, GError **error)
 {
-    g_autoptr(GString) decoded = decode(work, text, error);
+    /* A wrong charset on the prose is no reason to stop. */
+    g_autoptr(GString) decoded = decode(work, text, "-n", error);
     g_autoptr(GString) message = decoded ? take_part(work, "message", error) : NULL;
     g_autoptr(GString) patch = message ? take_part(work, "patch", error) : NULL;
     if (!patch)
@@ -97,6 +103,9 @@ static bool read_body(const Work *work, const GString *text, Mail *mail, GError 
     g_string_append(message, patch->str);
     mail->base_commit = find("^base-commit: ([0-9a-f]{7,64})\\s*$", message->str);
     mail->has_prerequisites = find("^prerequisite-(patch-id):", message->str) != NULL;
+    const char *second = find("^Subject: (\\[.*PATCH.*)", patch->str);
+    if (second && !mail->is_reply)
+        return fail(error, "it runs on into \"%s\" without a \"From \" line between them", second);
     if (!strstr(patch->str, "\n-- \n"))
         mail->promised_lines =
             find_number("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed, (\\d+) insert",
@@ -127,13 +136,25 @@ static GString *next_mail(const Work *work, unsigned *next, unsigned count, GErr
     return g_steal_pointer(&text);
 }
 
+/* Git takes all of a text for one mail unless it starts with a separator. */
+static GString *as_mailbox(const GString *text)
+{
+    const char *start = text->str + strspn(text->str, "\r\n");
+    GString *box = g_string_new(g_str_has_prefix(start, "From ") ? "" : SEPARATOR);
+    g_string_append(box, start);
+    return g_str_has_suffix(start, "\n") ? box : g_string_append_c(box, '\n');
+}
+
 bool read_mailbox(const Work *work, const GString *text, const char *name, GPtrArray *mails,
                   GError **error)
 {
     if (!text->str[strspn(text->str, " \t\r\n")])
         return fail(error, "it is empty");
+    if (!strchr(text->str, '\n') && strchr(text->str, '\r'))
+        return fail(error, "its lines end in CR alone; save it with LF or CRLF");
+    g_autoptr(GString) box = as_mailbox(text);
     const char *printed = first_line(
-        git_own(work, WORDS("mailsplit", "-b", "--keep-cr", "--mboxrd", "-o."), text, error));
+        git_own(work, WORDS("mailsplit", "-b", "--keep-cr", "--mboxrd", "-o."), box, error));
     if (!printed)
         return false;
     for (unsigned next = 1, count = (unsigned)strtoul(printed, NULL, 10); next <= count;) {
