@@ -138,6 +138,16 @@ class Attribution(SeriesTest):
         self.assertIn(f"after patch 1: {UNMAP} does not parse", done.stderr)
         self.assertEqual(outcome(json.loads(done.stdout)), [NOTHING, NOTHING])
 
+    def test_other_engines_see_each_state(self):
+        narrow = INCLUDE + "u32 narrow(pte_t pte)\n{\n    return pte_val(pte);\n}\n"
+        self.write("init/old.c", narrow.replace("narrow", "old"))
+        self.start()
+        self.change("init/added.c", narrow)
+        self.change("init/old.c", "\n" + narrow.replace("narrow", "old"))
+        self.change("init/added.c", PLAIN)
+        self.assertEqual(outcome(self.series(self.mbox(), "--engines", "sparse")),
+                         [(["flag-truncated"], []), NOTHING, ([], ["flag-truncated"])])
+
     def test_merge_is_not_blamed_for_the_other_branch(self):
         self.start()
         self.change(UNMAP, WRONG)
@@ -190,6 +200,15 @@ class Remarks(SeriesTest):
         self.start()
         self.change("include/linux/options.h", text % (1, 1, 1))
         self.assertEqual([note["line"] for note in self.series()["patches"][0]["remarks"]], [4, 7])
+
+    def test_change_to_the_map(self):
+        self.start()
+        self.change("README", "other\n")
+        self.edit("arch/x86/mm/entry_area.c", "|= _PAGE_GLOBAL", "&= ~_PAGE_GLOBAL")
+        self.commit("never global")
+        self.assertEqual(["areas" in patch for patch in self.series()["patches"]], [False, True])
+        self.assertIn("  global in cpu-entry-area on pti: always -> never\n",
+                      self.run_series().stdout)
 
     def test_rule_that_goes_off(self):
         self.start()

@@ -85,7 +85,7 @@ class Forms(SeriesTest):
         cover, *patches = self.mails("--cover-letter", "--thread")
         report = self.assert_text_is_standard(
             cover + SUGGESTION, patches[0].replace("] docs:", "] sv:"),
-            mail("Re: [PATCH 1/3] docs", "Très bien.", "Content-Type: text/plain; charset=unknown\n"),
+            mail("Re: [PATCH 1/3] docs", "Très bien", "Content-Type: text/plain; charset=odd\n"),
             mail("RE: [PATCH 1/3] docs", "Subject: [PATCH] better\n\n---\n" + SUGGESTION),
             mail("[list] Re: [PATCH 1/3] docs", SUGGESTION),
             mail("[PATCH] an idea", SUGGESTION, "In-Reply-To: <1@example.org>\n"), *patches[1:])
