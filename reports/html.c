@@ -114,6 +114,7 @@ static json_t *frame_to_json(const Report *report)
     /* The folders above the tree are the user's own business. */
     g_autofree char *tree = frame.tree ? g_path_get_basename(frame.tree) : NULL;
     const Model *model = report->model;
+    json_object_set_new(root, "opens_on_map", json_boolean(frame.map && frame.map->is_subject));
     json_object_update_new(root, json_pack("{s:s, s:o, s:o, s:o}", "program", VERSION, "tree",
                                            text_to_json(tree), "rules",
                                            rules_to_json(model ? model->rules : none), "flags",

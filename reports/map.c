@@ -82,22 +82,37 @@ static const char *machines_sharing(const Map *map, const MapArea *area, const N
     return names;
 }
 
+static void write_store(Where where, const TextStyle *style, GString *out)
+{
+    g_string_append(out, "    ");
+    write_place(where, style, out);
+    write_described(where.function ? where.function : "", NULL, out);
+}
+
+/* The stores under headings that say what they do, and on which machines. */
 static void write_stores(const Map *map, const MapArea *area, const TextStyle *style, GString *out)
 {
-    g_string_append_c(out, '\n');
-    write_described(area->name, area->description, out);
+    g_autoptr(GArray) stores = g_array_new(false, false, sizeof(Note));
+    g_autoptr(GPtrArray) headings = g_ptr_array_new();
     for (unsigned machine = 0; machine < map->machines->len; machine++) {
-        const GArray *stores = map_cell(area, machine)->stores;
-        for (unsigned i = 0; i < stores->len; i++) {
-            const Note *store = &g_array_index(stores, Note, i);
+        const GArray *notes = map_cell(area, machine)->stores;
+        for (unsigned i = 0; i < notes->len; i++) {
+            const Note *store = &g_array_index(notes, Note, i);
             const char *machines = machines_sharing(map, area, store, machine);
             if (!machines)
                 continue;
-            g_string_append(out, "  ");
-            write_place(store->where, style, out);
-            write_plain(intern_printf("%s [%s]", store->text, machines), out);
-            g_string_append_c(out, '\n');
+            const char *heading = intern_printf("  on %s: %s", machines, store->text);
+            add_note(stores, store->where, heading);
+            add_unique(headings, heading);
         }
+    }
+    if (!stores->len)
+        g_string_append(out, "  no store of this build was seen to map it\n");
+    EACH (const char, heading, headings) {
+        write_described(heading, NULL, out);
+        for (unsigned i = 0; i < stores->len; i++)
+            if (g_array_index(stores, Note, i).text == heading)
+                write_store(g_array_index(stores, Note, i).where, style, out);
     }
 }
 
@@ -105,6 +120,10 @@ void report_map_text(const Report *report, GString *out)
 {
     const Map *map = report->results->map;
     write_table(map, out);
-    for (unsigned i = 0; i < map->areas->len; i++)
-        write_stores(map, area_at(map, i), &report->style, out);
+    for (unsigned i = 0; i < map->areas->len; i++) {
+        const MapArea *area = area_at(map, i);
+        g_string_append_c(out, '\n');
+        write_described(area->name, area->description, out);
+        write_stores(map, area, &report->style, out);
+    }
 }

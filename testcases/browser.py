@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import unittest
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
+
+from harness import FINDINGS, KernelTest, Process
 
 ARGUMENTS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
              "--disable-background-networking", "--disable-component-update",
@@ -86,7 +87,7 @@ class Browser:
             and not (request["type"] == "Document" and request["documentURL"].startswith("file:"))]
 
 
-class BrowserTest(unittest.TestCase):
+class PageTest(KernelTest):
     """Any message on the console, and any request, fails the test."""
 
     browser: Browser
@@ -106,3 +107,19 @@ class BrowserTest(unittest.TestCase):
 
     def assert_shown(self, selector: str, *texts: str) -> None:
         self.assertEqual(self.browser.texts(selector), list(texts))
+
+    def show(self, done: Process, fragment: str = "", status: int = FINDINGS) -> Path:
+        self.assertEqual(done.returncode, status, done.stderr)
+        page = self.home / "report.html"
+        page.write_text(done.stdout)
+        self.browser.open(page, fragment)
+        return page
+
+    def show_check(self, fragment: str = "", *options: str | Path, status: int = FINDINGS) -> Path:
+        return self.show(self.check("--format", "html", *options), fragment, status)
+
+    def assert_fits(self) -> None:
+        self.assertEqual(self.browser.driver.execute_script(
+            "return [...document.querySelectorAll('html, main, .pane')]"
+            ".filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.tagName)"),
+            [])

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from selenium.webdriver.common.keys import Keys
 
-from browser import PHONE, BrowserTest
-from harness import (CLEAN, FINDINGS, INCLUDE, INCOMPLETE, WRONG, WRONG_STORE, KernelTest, Process,
-                     pteflow)
+from browser import PHONE, PageTest
+from harness import CLEAN, INCLUDE, INCOMPLETE, WRONG, WRONG_STORE, pteflow
 from series_harness import UNMAP, SeriesTest
 
 LEAK = INCLUDE + """unsigned long keep_bits(unsigned long value, unsigned long mask);
@@ -24,24 +23,6 @@ MARKUP = "</script><img src=x onerror=alert(1)><!--<script>&amp;\"'"
 LISTED, OPENED = "aside .item .place", ".summary > header"
 
 
-class PageTest(BrowserTest, KernelTest):
-    def show(self, done: Process, fragment: str = "", status: int = FINDINGS) -> Path:
-        self.assertEqual(done.returncode, status, done.stderr)
-        page = self.home / "report.html"
-        page.write_text(done.stdout)
-        self.browser.open(page, fragment)
-        return page
-
-    def show_check(self, fragment: str = "", *options: str | Path, status: int = FINDINGS) -> Path:
-        return self.show(self.check("--format", "html", *options), fragment, status)
-
-    def assert_fits(self) -> None:
-        self.assertEqual(self.browser.driver.execute_script(
-            "return [...document.querySelectorAll('html, main, .pane')]"
-            ".filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.tagName)"),
-            [])
-
-
 class Overview(PageTest):
     def test_clean_tree(self):
         stores = self.report()["coverage"]["stores"]
@@ -49,8 +30,8 @@ class Overview(PageTest):
         self.assert_shown("h1", "No findings")
         self.assert_shown(".verdicts > b", *(str(stores[verdict])
                                              for verdict in ("proved", "violated", "unknown")))
-        self.browser.press("j/2n")
-        self.assert_shown("#tabs a", "Overview")
+        self.browser.press("j/n")
+        self.assert_shown("h1", "No findings")
 
     def test_incomplete_check_does_not_look_clean(self):
         self.write("mm/broken.c", INCLUDE + "void broken(pte_t *ptep) { syntax error }\n")

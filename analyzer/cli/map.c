@@ -17,6 +17,7 @@ static Status run_map(const Options *given, GError **error)
         fail(error, "there is no map: it needs the flow engine and a model that has areas");
         return STATUS_BAD_INPUT;
     }
+    results->map->is_subject = true;
     Status status = deliver(&options, session.model, results, error);
     return status == STATUS_FINDINGS && !options.fail_on ? STATUS_CLEAN : status;
 }

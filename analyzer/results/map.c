@@ -15,8 +15,8 @@ static void area_clear(void *area)
 Map *map_new(void)
 {
     Map *map = g_new(Map, 1);
-    *map = (Map){g_array_new(false, false, sizeof(MapMachine)),
-                 g_array_new(false, false, sizeof(MapArea))};
+    *map = (Map){.machines = g_array_new(false, false, sizeof(MapMachine)),
+                 .areas = g_array_new(false, false, sizeof(MapArea))};
     g_array_set_clear_func(map->areas, area_clear);
     return map;
 }

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     GArray *machines; /* MapMachine */
     GArray *areas;    /* MapArea, from low addresses to high ones */
+    bool is_subject;  /* the command asked for the map, so a page opens on it */
 } Map;
 
 Map *map_new(void);

@@ -11,7 +11,7 @@ const TOKENS = {
   string: String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'`,
   keyword: String.raw`^[ \t]*#[ \t]*\w+|\b(?:${KEYWORDS.replaceAll(" ", "|")})\b`,
   number: String.raw`\b\d\w*`,
-  constant: String.raw`\b_*[A-Z][A-Z\d_]+\b`,
+  constant: String.raw`\b(?:_+|[A-Z])[A-Z][A-Z\d_]*\b`,
 };
 const KINDS = Object.keys(TOKENS);
 const TOKEN = new RegExp(

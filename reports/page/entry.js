@@ -12,28 +12,33 @@ function macroOf(letter) {
   return results.flags.find((flag) => flag.letter === letter)?.macro ?? letter;
 }
 
-/** The everyday flags and those that play a part in the finding. @param {Finding} finding */
-export function columnsOf({ before, after, flag, trace }) {
+/**
+ * The flags to draw: the everyday ones and those that play a part in the finding. Its subjects are
+ * those that its message names, or else the one that its trace follows.
+ * @param {Finding} finding
+ */
+export function layoutOf({ before, after, flag, trace, message }) {
   const entries = [before, after, flag, ...trace.map((step) => step.entry)];
   const used = new Set(entries.flatMap((entry) => lettersOf(entry ?? "")));
   const known = results.flags.filter(({ letter, typical }) => typical || used.has(letter));
-  return [...new Set([...known.map(({ letter }) => letter), ...used])];
+  const columns = [...new Set([...known.map(({ letter }) => letter), ...used])];
+  const named = columns.filter((letter) => message.split(/\W+/).includes(macroOf(letter)));
+  return { columns, subjects: named.length ? named : lettersOf(flag ?? "") };
 }
 
 /**
- * @param {string[]} columns
+ * @param {ReturnType<typeof layoutOf>} layout
  * @param {string} entry
- * @param {string | null | undefined} earlier what differs from this entry is marked
- * @param {string | null} subject the flag that the finding is about
+ * @param {string | null} earlier what differs from this entry is marked
  */
-export function bits(columns, entry, earlier, subject) {
+export function bits({ columns, subjects }, entry, earlier) {
   const [now, then] = [lettersOf(entry), lettersOf(earlier ?? entry)];
   const cells = columns.map((letter) => {
     const isSet = now.includes(letter);
     const changed = isSet !== then.includes(letter);
     const cell = h(`span.bit.${isSet ? "on" : "off"}`, h("span", letter), h("b", Number(isSet)));
     cell.classList.toggle("changed", changed);
-    cell.classList.toggle("subject", letter === subject);
+    cell.classList.toggle("subject", subjects.includes(letter));
     const state = `${changed ? "becomes" : "is"} ${isSet ? "set" : "clear"}`;
     return set(cell, { title: `${macroOf(letter)} ${state}` });
   });
@@ -43,28 +48,32 @@ export function bits(columns, entry, earlier, subject) {
   });
 }
 
-/** What happens to the entry, in words. @param {Finding} finding @param {string} after */
-function caption({ before, flag }, after) {
+/** What happens to the entry, in words.
+ * @param {ReturnType<typeof layoutOf>} layout @param {string} after @param {string | null} before */
+function caption({ columns, subjects }, after, before) {
   const [now, then] = [lettersOf(after), lettersOf(before ?? after)];
-  const changes = [
-    ...then.filter((letter) => !now.includes(letter)).map((letter) => [letter, "is cleared"]),
-    ...now.filter((letter) => !then.includes(letter)).map((letter) => [letter, "is set"]),
-  ];
-  if (flag && now.includes(flag) === then.includes(flag))
-    changes.push([flag, `${before ? "stays" : "is"} ${now.includes(flag) ? "set" : "clear"}`]);
-  return changes.map(([letter = "", verb]) => h("p", h("code", macroOf(letter)), ` ${verb}`));
+  return columns.map((letter) => {
+    const isSet = now.includes(letter);
+    const changed = isSet !== then.includes(letter);
+    const verb = changed || !before ? "is" : "stays";
+    const state = isSet ? "set" : changed ? "cleared" : "clear";
+    return (
+      (changed || subjects.includes(letter)) &&
+      h("p", h("code", macroOf(letter)), ` ${verb} ${state}`)
+    );
+  });
 }
 
 /** @param {Finding} finding */
 export function entryFigure(finding) {
-  const { before, after, flag } = finding;
+  const { before, after } = finding;
   if (!after) return null;
-  const columns = columnsOf(finding);
+  const layout = layoutOf(finding);
   return h(
     "figure.entry",
-    before && [h("span.side", "Before"), bits(columns, before, null, flag)],
+    before && [h("span.side", "Before"), bits(layout, before, null)],
     h("span.side", before ? "After" : "New entry"),
-    bits(columns, after, before, flag),
-    h("figcaption", caption(finding, after)),
+    bits(layout, after, before),
+    h("figcaption", caption(layout, after, before)),
   );
 }

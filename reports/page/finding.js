@@ -1,7 +1,7 @@
 // One finding: first what is wrong and what to do, then the evidence.
-import { highlight, linesOf, snippet, textOf } from "./code.js";
+import { highlight, linesOf, snippet, textOf, tokenize } from "./code.js";
 import { fileDiff } from "./diff.js";
-import { facts, h, link, list, prose, section, sentence } from "./dom.js";
+import { facts, grouped, h, link, list, prose, section, sentence } from "./dom.js";
 import { entryFigure } from "./entry.js";
 import { idOf, labels, placeLabel, results, ruleOf } from "./results.js";
 import { href } from "./route.js";
@@ -57,11 +57,26 @@ function summary(finding) {
 }
 
 /** @param {Finding} finding @param {Note} macro */
-function macroExcerpt(finding, macro) {
-  const rest = linesOf(finding, macro)?.slice(macro.line - 1) ?? [];
-  const length = rest.findIndex((line) => !textOf(line).endsWith("\\")) + 1;
-  const note = rest.length ? null : h("p.absent", h("code", macro.text), " is defined here");
-  return excerpt(finding, [{ place: macro, note }], 0, length || 1);
+function definition(finding, macro) {
+  const rest = linesOf(finding, macro)?.slice(macro.line - 1);
+  const last = rest?.findIndex((line) => !textOf(line).endsWith("\\")) ?? 0;
+  const lines = rest?.slice(0, last + 1) ?? tokenize(macro.text);
+  return lines.map((line, i) => h(".line", h("span.gutter", macro.line + i), highlight(line)));
+}
+
+/** @param {Finding} finding */
+function macroSection(finding) {
+  const files = [...grouped(finding.macros, ({ file }) => file ?? "")].map(([file, macros]) =>
+    h(
+      ".excerpt",
+      h("header", placeLabel({ file, line: 0, column: 0, function: null })),
+      h(
+        ".code",
+        macros.map((macro) => definition(finding, macro)),
+      ),
+    ),
+  );
+  return files.length > 0 && section("Macros on the way", files);
 }
 
 /** @param {Finding} finding */
@@ -114,11 +129,7 @@ export function findingArticle(finding, step) {
       !finding.trace.some((note) => sameLine(note, finding)) &&
       section("Source", excerpt(finding, [{ place: finding, note: null }], 4)),
     finding.trace.length > 0 && traceSection(finding, step),
-    finding.macros.length > 0 &&
-      section(
-        "Macros on the way",
-        finding.macros.map((macro) => macroExcerpt(finding, macro)),
-      ),
+    macroSection(finding),
     otherStores(finding),
     rule && ruleSection(rule),
     h(

@@ -10,7 +10,7 @@ import { seriesView } from "./series.js";
 const views = [overviewView, findingsView, seriesView, mapView].filter((view) =>
   view === mapView ? results.map : view.count !== 0,
 );
-const home = [seriesView, mapView].find((view) => views.includes(view)) ?? overviewView;
+const home = results.opens_on_map ? mapView : seriesView.count ? seriesView : overviewView;
 const tabs = views.map(({ name, title, count }) =>
   link("", href(name), title, count && h("span.count", number(count))),
 );

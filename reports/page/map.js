@@ -1,6 +1,6 @@
 // The address space, with what can be global in it on each machine.
-import { fill, h, link, neighbour, prose, section, set } from "./dom.js";
-import { noteList, results } from "./results.js";
+import { fill, grouped, h, link, list, neighbour, prose, section, sentence, set } from "./dom.js";
+import { placeLabel, results } from "./results.js";
 import { amended, param, slide } from "./route.js";
 
 /** @type {Record<Globality, string>} */
@@ -104,10 +104,11 @@ function cellDetails(mapped, area, machine) {
       ({ name, description }) =>
         description && h("p.about", h("b", name), ": ", prose(description)),
     ),
-    section(
-      "The stores that decide it",
-      stores.length ? noteList(stores) : h("p.quiet", "None on this machine."),
-    ),
+    stores.length
+      ? [...grouped(stores, ({ text }) => text)].map(([text, some]) =>
+          section([sentence(text), " ", h("span.count", some.length)], list(some, placeLabel)),
+        )
+      : section("No store of this build was seen to map it on this machine"),
   );
 }
 

@@ -1,7 +1,7 @@
 // A trace as excerpts of source, with each step under its line.
 import { highlight, linesOf } from "./code.js";
 import { button, counted, fill, h, link, prose, sentence, set } from "./dom.js";
-import { bits, columnsOf } from "./entry.js";
+import { bits, layoutOf } from "./entry.js";
 import { idOf, placeLabel } from "./results.js";
 import { amended, href, slide } from "./route.js";
 
@@ -22,9 +22,9 @@ function sourceLine(line, number, marks) {
 /**
  * The source around places that lie in one file.
  * @param {Finding} finding @param {[Mark, ...Mark[]]} marks
- * @param {number} context lines on each side @param {number} length of what the last place starts
+ * @param {number} context lines on each side
  */
-export function excerpt(finding, marks, context = CONTEXT, length = 1) {
+export function excerpt(finding, marks, context = CONTEXT) {
   const place = marks[0].place;
   const lines = linesOf(finding, place);
   const body = h(".code");
@@ -38,7 +38,7 @@ export function excerpt(finding, marks, context = CONTEXT, length = 1) {
   const numbers = marks.map((mark) => mark.place.line);
   const draw = () => {
     const first = Math.max(1, Math.min(...numbers) - context);
-    const shown = lines.slice(first - 1, Math.max(...numbers) + length - 1 + context);
+    const shown = lines.slice(first - 1, Math.max(...numbers) + context);
     const at = (/** @type {number} */ number) => marks.filter((mark) => mark.place.line === number);
     fill(
       body,
@@ -69,11 +69,20 @@ function follows(finding, last, next) {
   );
 }
 
+/** The step at the finding's place; of several, the first that changes the entry.
+ * @param {Finding} finding */
+function causeOf(finding) {
+  const there = finding.trace.filter(
+    (step) => sameLine(step, finding) && step.column === finding.column,
+  );
+  const before = finding.before?.replace(/[- ]/g, "");
+  return there.find(({ entry }) => entry && entry.replace(/[- ]/g, "") !== before) ?? there[0];
+}
+
 /** @param {Finding} finding */
 function stepNotes(finding) {
-  const columns = columnsOf(finding);
-  const onLine = finding.trace.filter((step) => sameLine(step, finding));
-  const cause = onLine.findLast((step) => step.column === finding.column) ?? onLine.at(-1);
+  const layout = layoutOf(finding);
+  const cause = causeOf(finding);
   let earlier = finding.before;
   return finding.trace.map((step, i) => {
     const keys = { id: idOf(finding), step: i + 1 };
@@ -86,7 +95,7 @@ function stepNotes(finding) {
         prose(sentence(step.text)),
         step === cause && [" ", h("span.tag.cause", "cause")],
       ),
-      step.entry && bits(columns, step.entry, earlier, finding.flag),
+      step.entry && bits(layout, step.entry, earlier),
     );
     note.addEventListener("click", (event) => {
       event.preventDefault();

@@ -90,6 +90,7 @@ interface Rule {
 
 interface Results extends Partial<Mapped> {
   program: string;
+  opens_on_map: boolean;
   tree: string | null;
   commit: string | null;
   arch: string | null;
