@@ -139,14 +139,14 @@ class Attribution(SeriesTest):
         self.assertEqual(outcome(json.loads(done.stdout)), [NOTHING, NOTHING])
 
     def test_other_engines_see_each_state(self):
-        narrow = INCLUDE + "u32 narrow(pte_t pte)\n{\n    return pte_val(pte);\n}\n"
-        self.write("init/old.c", narrow.replace("narrow", "old"))
+        leak = INCLUDE + "u64 leak(u64 flags)\n{\n    return flags & __supported_pte_mask;\n}\n"
+        self.write("mm/old.c", leak.replace("leak", "old"))
         self.start()
-        self.change("init/added.c", narrow)
-        self.change("init/old.c", "\n" + narrow.replace("narrow", "old"))
-        self.change("init/added.c", PLAIN)
-        self.assertEqual(outcome(self.series(self.mbox(), "--engines", "sparse")),
-                         [(["flag-truncated"], []), NOTHING, ([], ["flag-truncated"])])
+        self.change("mm/added.c", leak)
+        self.change("mm/old.c", "\n" + leak.replace("leak", "old"))
+        self.change("mm/added.c", PLAIN)
+        self.assertEqual(outcome(self.series(self.mbox(), "--engines", "cocci")),
+                         [(["arch-leak"], []), NOTHING, ([], ["arch-leak"])])
 
     def test_merge_is_not_blamed_for_the_other_branch(self):
         self.start()
