@@ -36,6 +36,8 @@ Memory *memory_write(Run *run, Memory *memory, const Access *access, Term *condi
     touch(run, access->at.base);
     touch(run, alias_class(access));
     touch(run, other_alias_class(access));
+    g_hash_table_insert(run->machinery->last_writes, place_key(access->at),
+                        GUINT_TO_POINTER(run->machinery->log_length + 1));
     if (value.is_address)
         pointer_cases(value.term, 0, hold, object_of(access->at.base));
     return append(run, memory,

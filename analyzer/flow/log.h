@@ -81,5 +81,10 @@ static inline unsigned footprint_bit(const void *key)
     return (unsigned)((uintptr_t)key * UINT64_C(0x9e3779b97f4a7c15) >> 32) % FOOTPRINT_BITS;
 }
 
+static inline void *place_key(Address at)
+{
+    return GSIZE_TO_POINTER(at.base->id | (uint64_t)at.offset << 32);
+}
+
 /* Ends a loop's body at `back`. */
 void log_close_loop(Run *run, Memory *entered, Memory *back);

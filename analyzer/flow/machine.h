@@ -79,6 +79,8 @@ typedef struct Machinery {
     GHashTable *touched;     /* bases and fields that the log mentions */
     GHashTable *entry_kinds; /* (base, offset) -> IrKind */
 
+    GHashTable *last_writes;  /* place_key() -> the serial of the log node */
+    GHashTable *loop_changes; /* Digest: what a loop may change in this run only */
     Point point;
 } Machinery;
 

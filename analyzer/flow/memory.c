@@ -115,15 +115,36 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
     return unknown_contents(run, access, "memory that a call may have changed", culprit);
 }
 
-/* What a loop changes is remembered for all later runs, which then need not find it out. */
 static Digest change_key(const Memory *node, const Access *access)
 {
     const Object *object = object_of(access->at.base);
-    const Digest parts[] = {(Digest)(node->point.instr - entity_code(node->point.frame->function)),
-                            access->field ? access->field->id : access->width,
-                            object && !access->field ? object->identity : object != NULL,
-                            access->field ? 0 : (Digest)access->at.offset};
+    const Digest parts[] = {
+        node->point.frame->function->id +
+            (Digest)(node->point.instr - entity_code(node->point.frame->function)),
+        access->field ? access->field->id : access->width,
+        object && !access->field ? object->identity : object != NULL,
+        access->field ? 0 : (Digest)access->at.offset};
     return digest_bytes(0, parts, sizeof parts);
+}
+
+static bool is_known_change(const Run *run, const Memory *loop, const Access *access)
+{
+    Digest key = change_key(loop, access);
+    return entity_has_loop_change(loop->point.frame->function, key) ||
+           g_hash_table_contains(run->machinery->loop_changes, GSIZE_TO_POINTER(key));
+}
+
+/* What a loop plainly writes, later runs need not find out again. What it only may write, through
+ * another pointer or a call, depends on the run. */
+static void note_change(Run *run, const Memory *loop, const Access *access)
+{
+    Digest key = change_key(loop, access);
+    if (GPOINTER_TO_UINT(g_hash_table_lookup(run->machinery->last_writes, place_key(access->at))) >
+            loop->serial ||
+        !object_of(access->at.base))
+        entity_add_loop_change(loop->point.frame->function, key);
+    else
+        g_hash_table_add(run->machinery->loop_changes, GSIZE_TO_POINTER(key));
 }
 
 static Key read_key(const Memory *node, const Access *access)
@@ -146,8 +167,7 @@ static Value read_loop(Run *run, Memory *node, const Access *access)
     maker.point = node->point;
 
     /* Whatever the loop writes to an entry obeys the rules, so that is just another entry. */
-    if (node->loop.back ||
-        entity_has_loop_change(node->point.frame->function, change_key(node, access)))
+    if (node->loop.back || is_known_change(run, node, access))
         seen = access->is_entry ? unknown_contents(run, access, NULL, NULL)
                                 : widen_begin(&maker, first);
     if (!node->loop.back) {
@@ -175,8 +195,7 @@ bool memory_leave_loop(Run *run, Memory *entered, const Path *back)
                 stable &=
                     widen_end(&maker, carried->seen, entered->condition, carried->first, next);
         } else if (next.term != carried->first.term) {
-            entity_add_loop_change(entered->point.frame->function,
-                                   change_key(entered, &carried->access));
+            note_change(run, entered, &carried->access);
             stable = false;
         }
     }

@@ -11,9 +11,10 @@ Run *run_new(Program *program, const RunOptions *options)
                  .writes = g_ptr_array_new(),
                  .calls = g_ptr_array_new(),
                  .entered = g_hash_table_new(NULL, NULL)};
-    run->machinery =
-        ARENA_NEW(&run->arena, Machinery, .reads = key_table_new(),
-                  .touched = g_hash_table_new(NULL, NULL), .entry_kinds = key_table_new());
+    run->machinery = ARENA_NEW(
+        &run->arena, Machinery, .reads = key_table_new(), .touched = g_hash_table_new(NULL, NULL),
+        .entry_kinds = key_table_new(), .last_writes = g_hash_table_new(NULL, NULL),
+        .loop_changes = g_hash_table_new(NULL, NULL));
     return run;
 }
 
@@ -23,6 +24,8 @@ void run_free(Run *run)
     g_hash_table_unref(run->machinery->touched);
     g_hash_table_unref(run->machinery->entry_kinds);
 
+    g_hash_table_unref(run->machinery->last_writes);
+    g_hash_table_unref(run->machinery->loop_changes);
     g_hash_table_unref(run->entered);
     g_ptr_array_unref(run->stores);
     g_ptr_array_unref(run->writes);
