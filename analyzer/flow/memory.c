@@ -122,7 +122,7 @@ static Digest change_key(const Memory *node, const Access *access)
         node->point.frame->function->id +
             (Digest)(node->point.instr - entity_code(node->point.frame->function)),
         access->field ? access->field->id : access->width,
-        object && !access->field ? object->identity : object != NULL,
+        object && (object->entity || !access->field) ? object->identity : object != NULL,
         access->field ? 0 : (Digest)access->at.offset};
     return digest_bytes(0, parts, sizeof parts);
 }
@@ -134,14 +134,15 @@ static bool is_known_change(const Run *run, const Memory *loop, const Access *ac
            g_hash_table_contains(run->machinery->loop_changes, GSIZE_TO_POINTER(key));
 }
 
-/* What a loop plainly writes, later runs need not find out again. What it only may write, through
- * another pointer or a call, depends on the run. */
+/* Later runs need not find this out again. But whether a loop may write a local variable through
+ * another pointer or a call depends on the run. */
 static void note_change(Run *run, const Memory *loop, const Access *access)
 {
+    const Object *object = object_of(access->at.base);
     Digest key = change_key(loop, access);
     if (GPOINTER_TO_UINT(g_hash_table_lookup(run->machinery->last_writes, place_key(access->at))) >
             loop->serial ||
-        !object_of(access->at.base))
+        !object || object->entity)
         entity_add_loop_change(loop->point.frame->function, key);
     else
         g_hash_table_add(run->machinery->loop_changes, GSIZE_TO_POINTER(key));
