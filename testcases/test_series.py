@@ -290,6 +290,8 @@ class Reports(SeriesTest):
         self.assertEqual(reply["Subject"], "Re: [PATCH 1/1] " + subject.replace("\x1b", "\\x1b"))
         self.assertNotRegex(reply.get_content(), r"(?m)^\s*Reviewed-by:")
         self.assertNotIn("\x1b", self.run_series().stdout)
+        damaged = self.save(self.mails()[0].replace("\n-    set_pte", "\n-    get_pte"))
+        self.assert_refused(damaged, r"\\x1b\[2J .* does not apply")
 
     def test_stored_series_gives_the_same_reports(self):
         self.standard()

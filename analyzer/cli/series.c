@@ -66,6 +66,19 @@ static const char *cache_folder(const Options *options)
                : intern_printf("%s/pteflow", g_get_user_cache_dir());
 }
 
+/* Its errors quote the sender's subjects and paths. */
+static Series *open_series(const SeriesRequest *request, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    Series *series = series_open(request, &problem);
+    if (series)
+        return series;
+    g_autoptr(GString) message = g_string_new(NULL);
+    write_plain(problem->message, message);
+    fail(error, "%s", message->str);
+    return NULL;
+}
+
 static Status run_series(const Options *options, GError **error)
 {
     if (revision < 0 || (revision && as_given)) {
@@ -74,7 +87,7 @@ static Status run_series(const Options *options, GError **error)
     }
     SeriesRequest request = {options->operands[0], options->operands[1], cache_folder(options),
                              (unsigned)revision, as_given};
-    g_autoptr(Series) series = series_open(&request, error);
+    g_autoptr(Series) series = open_series(&request, error);
     if (!series)
         return STATUS_BAD_INPUT;
     size_t folders = options->rule_dirs ? g_strv_length(options->rule_dirs) + 1 : 0;

@@ -11,12 +11,11 @@
 #include <stdlib.h>
 #include <sys/file.h>
 
-/* Files that make neither reads nor builds into a program of its own. Their names may reach a
- * shell. */
-static const char NEVER_RUN[] = "\\A(?=[\\w./+,-]+\\z)(?!scripts/|(.*/)?tools/)"
-                                "(.*\\.(c|S|rst|dtsi?)|MAINTAINERS|Documentation/.*\\.yaml)$";
-/* Host programs include some headers, but only "make prepare" builds those. */
-static const char RUN_BY_PREPARE[] = "\\A(?!scripts/|(.*/)?(tools|generated)/)[\\w./+,-]+\\.h\\z";
+/* Files that make neither reads nor runs. A name must be plain, since it may reach a shell. */
+static const char SOURCE[] = "\\A(?=[\\w./+,-]+\\z)(?!scripts/|(.*/)?(tools|generated)/)"
+                             "(.*\\.([chS]|rst|dtsi?)|MAINTAINERS|Documentation/.*\\.yaml)$";
+/* Those of them from which "make prepare" may build a program or generate a header. */
+static const char READ_BY_PREPARE[] = "(\\.h|(offsets|bounds)\\w*\\.c)$";
 
 /* One copy for each tree is kept and brought up to date, so its paths and its cache stay valid. */
 static bool copy_base(Series *series, GError **error)
@@ -96,11 +95,11 @@ bool series_guard_path(Series *series, const char **path, GError **error)
 
 static bool make_sees_change(const Series *series, bool prepared)
 {
-    g_autoptr(Pattern) never = pattern_printf("%s", NEVER_RUN);
-    g_autoptr(Pattern) header = pattern_printf("%s", RUN_BY_PREPARE);
+    g_autoptr(Pattern) source = pattern_printf("%s", SOURCE);
+    g_autoptr(Pattern) preparing = pattern_printf("%s", READ_BY_PREPARE);
     EACH (const Change, change, series->to_base) {
         const char *path = change->old_path;
-        if (!path || !(pattern_occurs(never, path) || (prepared && pattern_occurs(header, path))))
+        if (!path || !pattern_occurs(source, path) || (!prepared && pattern_occurs(preparing, path)))
             return true;
     }
     return false;

@@ -50,7 +50,7 @@ static bool read_quilt_entry(const Work *work, const char *folder, char **words,
         for (char **option = words + 1; *option; option++) {
             if (g_str_equal(*option, "-R"))
                 mail->reversed = true;
-            else if (g_regex_match_simple("^-p\\d+$", *option, 0, 0))
+            else if (g_regex_match_simple("^-p\\d+$", *option, G_REGEX_RAW, 0))
                 mail->strip = g_intern_string(*option);
             else
                 return fail(error, "the option is '%s', but must be -pN or -R", *option);
@@ -67,10 +67,10 @@ static bool read_quilt(Series *series, const char *path, GPtrArray *mails, GErro
         return false;
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (unsigned i = 0; lines[i]; i++) {
-        g_auto(GStrv) parts = g_regex_split_simple("(?:^|\\s)#", lines[i], 0, 0);
+        g_auto(GStrv) parts = g_regex_split_simple("(?:^|\\s)#", lines[i], G_REGEX_RAW, 0);
         if (!*parts || !*g_strstrip(*parts))
             continue;
-        g_auto(GStrv) words = g_regex_split_simple("\\s+", *parts, 0, 0);
+        g_auto(GStrv) words = g_regex_split_simple("\\s+", *parts, G_REGEX_RAW, 0);
         if (!read_quilt_entry(series->work, folder, words, mails, error)) {
             g_prefix_error(error, "%s:%u: ", path, i + 1);
             return false;
@@ -83,7 +83,7 @@ static void list_files(const char *folder, const char *expression, GPtrArray *pa
 {
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     for (const char *name; files && (name = g_dir_read_name(files));)
-        if (*name != '.' && g_regex_match_simple(expression, name, G_REGEX_CASELESS, 0))
+        if (*name != '.' && g_regex_match_simple(expression, name, G_REGEX_RAW | G_REGEX_CASELESS, 0))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
 }
 
@@ -113,10 +113,10 @@ static bool read_folder(Series *series, const char *folder, GPtrArray *mails, GE
 /* A mailbox, too, may be saved under the name "series". */
 static bool is_quilt_series(const char *path)
 {
-    if (!g_regex_match_simple("(^|[/.])series(\\.conf)?$", path, 0, 0) || !is_file(path))
+    if (!g_regex_match_simple("(^|[/.])series(\\.conf)?$", path, G_REGEX_RAW, 0) || !is_file(path))
         return false;
     g_autofree char *text = read_text(path, NULL);
-    return text && !g_regex_match_simple("^(Subject:|diff|---) ", text, G_REGEX_MULTILINE, 0);
+    return text && !g_regex_match_simple("^(Subject:|diff|---) ", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
 bool collect_mails(Series *series, GPtrArray *mails, GError **error)
