@@ -56,8 +56,8 @@ static void write_header(const char *name, const char *value, GString *out)
 static void write_headers(const char *subject, const PatchOrigin *origin, GString *out)
 {
     g_string_append(out, "From pteflow Mon Sep 17 00:00:00 2001\n");
-    g_auto(GStrv) author = g_regex_split_simple("<([\\w.+=%-]+@[\\w.-]+)>$",
-                                                origin->author ? origin->author : "", G_REGEX_RAW, 0);
+    g_auto(GStrv) author = g_regex_split_simple(
+        "<([\\w.+=%-]+@[\\w.-]+)>$", origin->author ? origin->author : "", G_REGEX_RAW, 0);
     if (g_strv_length(author) > 1)
         write_header("To", author[1], out);
     write_header("Subject", subject, out);

@@ -99,7 +99,8 @@ static bool make_sees_change(const Series *series, bool prepared)
     g_autoptr(Pattern) preparing = pattern_printf("%s", READ_BY_PREPARE);
     EACH (const Change, change, series->to_base) {
         const char *path = change->old_path;
-        if (!path || !pattern_occurs(source, path) || (!prepared && pattern_occurs(preparing, path)))
+        if (!path || !pattern_occurs(source, path) ||
+            (!prepared && pattern_occurs(preparing, path)))
             return true;
     }
     return false;

@@ -74,7 +74,8 @@ static GString *run_git(const Work *work, char **environment, const char *const 
                         const GString *input, GError **error)
 {
     return run(WORDS("git", "-C", work->folder, "--git-dir", work_path(work, "git"),
-                     "--literal-pathspecs", "-c", "core.quotePath=false"),
+                     "--literal-pathspecs", "-c", "core.quotePath=false", "-c",
+                     "core.compression=0"),
                words, environment, input, error);
 }
 

@@ -83,7 +83,8 @@ static void list_files(const char *folder, const char *expression, GPtrArray *pa
 {
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     for (const char *name; files && (name = g_dir_read_name(files));)
-        if (*name != '.' && g_regex_match_simple(expression, name, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        if (*name != '.' &&
+            g_regex_match_simple(expression, name, G_REGEX_RAW | G_REGEX_CASELESS, 0))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
 }
 
@@ -116,7 +117,8 @@ static bool is_quilt_series(const char *path)
     if (!g_regex_match_simple("(^|[/.])series(\\.conf)?$", path, G_REGEX_RAW, 0) || !is_file(path))
         return false;
     g_autofree char *text = read_text(path, NULL);
-    return text && !g_regex_match_simple("^(Subject:|diff|---) ", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    return text &&
+           !g_regex_match_simple("^(Subject:|diff|---) ", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
 bool collect_mails(Series *series, GPtrArray *mails, GError **error)

@@ -68,11 +68,21 @@ static void read_tags(Mail *mail, const char *subject)
     mail->origin.subject = find("^(?:\\s*\\[[^]]*\\])*\\s*(.*)", subject);
 }
 
+/* A bare diff may have no empty line at all. */
+static GString *headers_of(const GString *text)
+{
+    g_autoptr(Pattern) end = pattern_printf("^(\\n|diff |--- )");
+    Match match = {0};
+    size_t size = pattern_next(end, text->str, text->len, &match) ? match.start : text->len;
+    return g_string_append_c(g_string_new_len(text->str, (gssize)size), '\n');
+}
+
 /* A subject in the body would hide the real one, so git gets the headers alone. */
 static bool read_headers(const Work *work, const GString *text, Mail *mail, GError **error)
 {
-    const char *end = strstr(text->str, "\n\n");
-    g_autoptr(GString) headers = g_string_new_len(text->str, end ? end + 2 - text->str : -1);
+    g_autoptr(GString) headers = headers_of(text);
+    if (g_str_equal(headers->str, "\n"))
+        return true;
     g_autoptr(GString) decoded = decode(work, headers, "-u", error);
     if (!decoded)
         return false;
@@ -120,7 +130,8 @@ static bool read_body(const Work *work, const GString *text, Mail *mail, GError 
 /* An attached format-patch file starts with a "From " line, at which git splits the mail. */
 static bool lacks_last_part(const GString *text)
 {
-    const char *boundary = find("(?i)\\A(?:.+\\n)*?.*\\bboundary=\"?([^\"\\s;]+)", text->str);
+    g_autoptr(GString) headers = headers_of(text);
+    const char *boundary = find("(?i)\\bboundary=\"?([^\"\\s;]+)", headers->str);
     return boundary && !strstr(text->str, intern_printf("\n--%s--", boundary));
 }
 
@@ -139,7 +150,7 @@ static GString *next_mail(const Work *work, unsigned *next, unsigned count, GErr
 /* Git takes all of a text for one mail unless it starts with a separator. */
 static GString *as_mailbox(const GString *text)
 {
-    const char *start = text->str + strspn(text->str, "\r\n");
+    const char *start = text->str + strspn(text->str, " \t\r\n");
     GString *box = g_string_new(g_str_has_prefix(start, "From ") ? "" : SEPARATOR);
     g_string_append(box, start);
     return g_str_has_suffix(start, "\n") ? box : g_string_append_c(box, '\n');
