@@ -21,12 +21,23 @@ virtual org
 virtual report
 virtual anywhere
 
+// One report is enough for one bool, and the patch mends them all.
+@repeated exists@
+expression b, e, earlier;
+identifier flag =~ "^_PAGE_(?!PRESENT$|BIT_)";
+position p;
+@@
+
+  b &= earlier & flag
+  ... when any
+  b &= e & flag@p
+
 @found@
 typedef bool;
 bool b;
 expression e;
 identifier flag =~ "^_PAGE_(?!PRESENT$|BIT_)";
-position p;
+position p != repeated.p;
 @@
 
   b &= e & flag@p
@@ -49,13 +60,13 @@ line << virtual.line;
 cocci.include_match(p[0].line == line)
 
 @depends on patch disable paren@
-expression b, e;
-identifier flag;
-position found.p;
+expression e;
+bool found.b;
+identifier found.flag;
 @@
 
   b &=
-- e & flag@p
+- e & flag
 + !!(e & flag)
 
 @depends on context@

@@ -1,6 +1,7 @@
-void anded(pmd_t entry, bool *rw)
+void anded(pud_t upper, pmd_t entry, bool *rw)
 {
-    *rw &= pmd_flags(entry) & _PAGE_RW; /* wrong */
+    *rw &= pud_flags(upper) & _PAGE_RW; /* wrong */
+    *rw &= pmd_flags(entry) & _PAGE_RW;
 }
 
 void right(pmd_t entry, bool *rw, bool *nx, bool present, pmdval_t flags)
