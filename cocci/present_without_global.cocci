@@ -87,15 +87,33 @@ position seen.s;
   \((<+... ~(<+... bit8 ...+>) ...+>)\|clear(e, <+... bit8 ...+>)\|helper(e)\)
 )
 
+// A mask that also has _PAGE_PRESENT unmaps some other entry.
+@unmaps@
+expression mask;
+identifier bit8 =~ "^_PAGE_(GLOBAL|PROTNONE)$";
+position q;
+@@
+
+  ~(
+(
+  mask
+&
+  (<+... _PAGE_PRESENT ...+>)
+&
+  (<+... bit8@q ...+>)
+)
+  )
+
 @before exists@
 expression v;
 identifier flag;
 identifier bit8 =~ "^_PAGE_(BIT_)?(GLOBAL|PROTNONE)$";
 assignment operator op;
 position seen.s;
+position q != unmaps.q;
 @@
 
-  v op (<+... ~(<+... bit8 ...+>) ...+>)
+  v op (<+... ~(<+... bit8@q ...+>) ...+>)
   ... when any
 (
   v & (<+... flag@s ...+>)
@@ -109,12 +127,13 @@ identifier bit8 =~ "^_PAGE_(BIT_)?(GLOBAL|PROTNONE)$";
 identifier clear =~ "clear_(flags|bit)$";
 identifier helper =~ "_clrglobal$|_clear_protnone_bits$";
 position seen.s;
+position q != unmaps.q;
 @@
 
   flag@s
   ... when any
 (
-  ~(<+... bit8 ...+>)
+  ~(<+... bit8@q ...+>)
 |
   clear(..., <+... bit8 ...+>, ...)
 |

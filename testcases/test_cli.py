@@ -248,8 +248,7 @@ class Cache(CommandTest):
         shutil.rmtree(self.cache)
         self.assertEqual(self.report("-j2"), cold)
         done = pteflow("check", self.tree, "--compile-commands", self.database, "--no-cache",
-                       "--engines", "flow",
-                       "--format", "json")
+                       "--engines", "flow", "--format", "json")
         self.assertEqual(json.loads(done.stdout), cold)
 
     def rewrite_unnoticeably(self, path: Path, text: str) -> None:

@@ -46,7 +46,8 @@ class Patch(KernelTest):
         name, wrong = self.place(patch)
         self.assertEqual(self.reported(patch, name), wrong)
         org = self.spatch(patch, "org", name, "--no-show-diff")
-        self.assertEqual(sorted(map(int, re.findall(r"TODO .*fixture\.c::.*?linb=(\d+)", org))), wrong)
+        self.assertEqual(sorted(map(int, re.findall(r"TODO .*fixture\.c::.*?linb=(\d+)", org))),
+                         wrong)
         lines = (self.tree / name).read_text().splitlines()
         self.assertEqual(re.findall("^-(?!--)(.*)", self.spatch(patch, "context", name), re.M),
                          [lines[number - 1] for number in wrong])

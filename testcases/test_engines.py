@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from harness import (CLEAN, FINDINGS, HERE, INCLUDE, INCOMPLETE, PTEFLOW, WRONG, WRONG_STORE, Json,
-                     KernelTest, Process, pteflow)
+                     KernelTest, Process, pteflow, rules_of)
 
 FILE = "arch/x86/mm/unmap.c"
 UNBUILT = "arch/x86/mm/unbuilt.h"
@@ -111,7 +111,8 @@ class Merging(EnginesTest):
         self.assertEqual(brief(self.report()), [])
 
     def test_scoped_guard_is_parsed(self):
-        self.write(UNBUILT, function("    scoped_guard(spinlock, &lock) {\n" + WRONG_STORE + "    }\n"))
+        self.write(UNBUILT, function("    scoped_guard(spinlock, &lock) {\n" + WRONG_STORE
+                                     + "    }\n"))
         self.assertEqual(brief(self.report()), [("cocci", "nonpresent-global", UNBUILT, 5)])
 
     def test_unparsed_function_is_named_each_time(self):
@@ -220,7 +221,7 @@ class Sparse(SparseTest):
 
     def test_one_finding_from_all_engines(self):
         self.source("u32 f = pte_val(pte) & _PAGE_NX; note((int)f);")
-        self.assertEqual([f["rule"] for f in self.report("--engines", EnginesTest.engines)["findings"]],
+        self.assertEqual(rules_of(self.report("--engines", EnginesTest.engines)),
                          ["flag-truncated"])
 
     def test_syntax_error_is_not_silence(self):

@@ -31,7 +31,8 @@ class Fix(KernelTest):
     def test_findings_of_two_engines_in_two_files(self):
         self.write(FILE, WRONG + "void twice(pte_t *ptep)\n{\n" + WRONG_STORE
                    + WRONG_STORE.replace("ptep", "(ptep + 1)") + "}\n")
-        self.write("drivers/unbuilt.h", "pgprot_t raw(void)\n{\n\treturn __pgprot(__PAGE_KERNEL);\n}\n")
+        self.write("drivers/unbuilt.h",
+                   "pgprot_t raw(void)\n{\n\treturn __pgprot(__PAGE_KERNEL);\n}\n")
         self.assertEqual(len(self.report()["findings"]), 4)
         self.fix()
         self.assertEqual(self.report()["findings"], [])

@@ -56,7 +56,8 @@ class Kbuild(KernelTest):
         self.write("arch/x86/include/asm/guard.h", WRONG.replace("void unmap", "static void guard"))
         self.write("drivers/plain.c", "#include <asm/guard.h>\nvoid f(void *p) { guard(p); }\n")
         self.options = self.build_options()
-        self.assertRegex(self.kbuild("drivers/plain.c").stderr, r"\Aarch/x86/include/asm/guard.h:4:")
+        self.assertRegex(self.kbuild("drivers/plain.c").stderr,
+                         r"\Aarch/x86/include/asm/guard.h:4:")
 
     def test_external_module(self):
         module = self.home / "module.c"
@@ -76,7 +77,8 @@ class Kbuild(KernelTest):
         self.assertEqual(self.kbuild(FILE, "--fail-on", "error").returncode, INCOMPLETE)
 
     def test_bad_usage(self):
-        for done, cause in ((pteflow("kbuild"), "make C=1"), (self.kbuild(FILE, "--frob"), "--frob"),
+        for done, cause in ((pteflow("kbuild"), "make C=1"),
+                            (self.kbuild(FILE, "--frob"), "--frob"),
                             (self.kbuild(FILE, "--format", "json"), "--format"),
                             (self.kbuild("absent.c"), "absent.c")):
             self.assertEqual(done.returncode, BAD_INPUT)

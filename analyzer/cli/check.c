@@ -33,6 +33,7 @@ static Status run_check(const Options *options, GError **error)
     g_auto(Session) session = {0};
     if (!session_open(&session, options, options->operands[0], error))
         return STATUS_BAD_INPUT;
+    session.check.map = g_str_equal(options->chosen_format->name, "html");
     g_autoptr(Results) results = session_check(&session, error);
     if (!results)
         return STATUS_INCOMPLETE;

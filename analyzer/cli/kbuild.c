@@ -66,11 +66,12 @@ static bool concerns_page_tables(Invocation *call, const Model *model, const cha
         names_operation(model, text))
         return true;
     /* A helper such as pte_val() can be called without naming a type or a flag. */
-    g_autoptr(GString) levels = g_string_new("(*F)");
+    g_autoptr(GString) levels = g_string_new(NULL);
     EACH (const TypeGroup, group, model->types)
         EACH (const char, name, group->names)
             if (is_flag_role(group->role) && g_str_has_suffix(name, "_t"))
-                g_string_append_printf(levels, "|%.*s", (int)strlen(name) - 1, name);
+                g_string_append_printf(levels, "%s%.*s", levels->len ? "|" : "",
+                                       (int)strlen(name) - 1, name);
     g_autoptr(Pattern) helper = pattern_printf("\\b(?:%s)\\w+\\(", levels->str);
     return pattern_occurs(helper, text);
 }

@@ -24,7 +24,10 @@ void flipped(pte_t *ptep)
 
 void in_a_table(pmdval_t *pmd, int i)
 {
+    pmd[i] &= ~(_PAGE_PRESENT | _PAGE_GLOBAL);
+    i++;
     pmd[i] &= ~_PAGE_PRESENT; /* wrong */
+    pmd[0] &= ~(_PAGE_PRESENT | _PAGE_GLOBAL);
 }
 
 void in_the_other_branch(pgprot_t *prot, bool tidy)
