@@ -74,6 +74,12 @@ class Merging(EnginesTest):
             "    set_pte(ptep, pfn_pte(1, prot));\n"))
         self.assertEqual(brief(self.report()), [])
 
+    def test_no_alarm_on_a_variable_whose_use_is_proved(self):
+        self.write(FILE, INCLUDE + "static const pgprot_t raw = __pgprot(__PAGE_KERNEL);\n"
+                   + function("    pgprotval_t bits = raw.pgprot & __default_kernel_pte_mask;\n"
+                              "    set_pte(ptep, pfn_pte(1, __pgprot(bits)));\n"))
+        self.assertEqual(brief(self.report()), [])
+
     def test_no_alarm_on_dead_code(self):
         self.write(FILE, function("    if (IS_ENABLED(CONFIG_OFF))\n" + WRONG_STORE + RIGHT_STORE))
         self.assertEqual(brief(self.report()), [])

@@ -16,9 +16,9 @@ keywords: [_PAGE_, pte_val, pmd_val, pud_val, p4d_val, pgd_val, pgprot_val, pte_
 # A run costs as much as ten semantic patches, so it is kept to the statements whose types stand
 # in another file. The first pick only names the shapes that the others use.
 picks:
-  - '(?(DEFINE)(?<parens>\((?:[^()]++|(?&parens))*+\))(?<read>\bp(?:te|md|ud|4d|gd|gprot)_(?:val|flags)(?&parens))(?<value>(?&read)(?:\s*&\s*_PAGE_NX)?|\w+\s*&\s*_PAGE_NX))(*F)'
+  - '(?(DEFINE)(?<parens>\((?:[^()]++|(?&parens))*+\))(?<read>\bp(?:te|md|ud|4d|gd|gprot)_(?:val|flags)(?&parens))(?<value>(?&read)(?:\s*&\s*_PAGE_NX)?|(?:\w+\s*&\s*)?_PAGE_NX))(*F)'
   # Into a member, or a variable whose type is a name of its own.
-  - '(?:->|\.)(?!p(?:te|md|ud|4d|gd|gprot)\b)\w+\s*\|?=\s*(?:(?&value)|_PAGE_NX)\s*[;,]'
+  - '(?:->|\.)(?!p(?:te|md|ud|4d|gd|gprot)\b)\w+\s*\|?=\s*(?&value)\s*[;,]'
   - '^\s*(?!\w+val_t|long|bool|u64|return)\w+ \w+ = (?&value);'
   # Out of a function that is not declared to return an entry value.
   - '^(?![^(\n]*(?:val_t|bool|u64))\w[^(\n]*(?&parens)\s*\{(?:(?!^\})[\s\S])*?\breturn\s+(?&value);'
