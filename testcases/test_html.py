@@ -116,6 +116,7 @@ class Findings(PageTest):
         self.assert_shown(OPENED, "mm/unmap.c:4 in unmap()")
         self.browser.press("k")
         self.assert_shown(OPENED, "mm/leak.c:5 in leak()")
+        self.assert_shown(".pane:focus > article > h1", *self.browser.texts("h1"))
         self.browser.press("/" + Keys.TAB * 4 + Keys.ENTER)
         self.assert_shown(OPENED, "mm/unmap.c:4 in unmap()")
         self.browser.press("/leak" + Keys.ENTER + "n")

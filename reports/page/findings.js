@@ -196,6 +196,7 @@ export const findingsView = {
     return findingsElement;
   },
   reveal() {
+    if (findingList.contains(document.activeElement)) findingPane.focus();
     findingList.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
     markStep(findingPane, Number(param("step")))?.scrollIntoView({ block: "nearest" });
   },

@@ -25,7 +25,10 @@ function render() {
   const element = view.show();
   if (!element.isConnected) fill(byId("view"), element).scrollTop = 0;
   // A view that is drawn anew must not take the keyboard's place away.
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  if (focused && focused !== "view") document.getElementById(focused)?.focus({ preventScroll: true });
+  // The keys that scroll act on what has the focus.
+  if ([document.body, byId("view")].some((each) => each === document.activeElement))
+    /** @type {HTMLElement} */ (element.querySelector(".pane") ?? byId("view")).focus();
   view.reveal?.();
   tabs.forEach((tab, i) => {
     set(tab, { "aria-current": views[i] === view && "page" });
@@ -81,12 +84,7 @@ fill(byId("tabs"), tabs);
 fill(
   byId("subject"),
   results.coverage.failures.length > 0 && link(".tag.incomplete", href("overview"), "incomplete"),
-  h(
-    "span",
-    [results.tree, results.commit?.slice(0, 12), results.arch, results.configuration]
-      .filter(Boolean)
-      .join(" · "),
-  ),
+  h("span", [results.tree, results.commit?.slice(0, 12), results.arch].filter(Boolean).join(" · ")),
 );
 labelTheme();
 render();

@@ -123,7 +123,7 @@ const patchItems = results.patches.map((patch) =>
     patchLabels(patch),
   ),
 );
-const patchPane = h(".pane");
+const patchPane = set(h(".pane"), { tabindex: -1 });
 const seriesElement = h(
   ".split",
   set(
