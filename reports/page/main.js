@@ -25,7 +25,8 @@ function render() {
   const element = view.show();
   if (!element.isConnected) fill(byId("view"), element).scrollTop = 0;
   // A view that is drawn anew must not take the keyboard's place away.
-  if (focused && focused !== "view") document.getElementById(focused)?.focus({ preventScroll: true });
+  if (focused && focused !== "view")
+    document.getElementById(focused)?.focus({ preventScroll: true });
   // The keys that scroll act on what has the focus.
   if ([document.body, byId("view")].some((each) => each === document.activeElement))
     /** @type {HTMLElement} */ (element.querySelector(".pane") ?? byId("view")).focus();

@@ -121,8 +121,10 @@ export function traceSection(finding, step) {
       "header",
       h("h2", "Trace"),
       set(h("span.position"), { role: "status" }),
-      finding.trace.length > 1 && [button(".previous", () => step(-1), "Previous ", h("kbd", "p")),
-      button(".next", () => step(1), "Next ", h("kbd", "n"))],
+      finding.trace.length > 1 && [
+        button(".previous", () => step(-1), "Previous ", h("kbd", "p")),
+        button(".next", () => step(1), "Next ", h("kbd", "n")),
+      ],
     ),
     runs.map((marks) => excerpt(finding, marks)),
   );
