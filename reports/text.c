@@ -97,8 +97,7 @@ void write_finding(const Finding *finding, const TextStyle *style, GString *out)
             continue;
         g_string_append(out, "  ");
         write_line(place, SEVERITY_NOTE,
-                   intern_printf("the same cause reaches this store in %s()", place.function),
-                   style, out);
+                   intern_printf("the same cause shows here, in %s()", place.function), style, out);
     }
     write_labelled("  fix: ", finding->fix, out);
     g_string_append_c(out, '\n');

@@ -11,3 +11,16 @@ wrong: |
 right: |
   pteval_t flags = pte_flags(pte);
 fix: hold the flags in pteval_t or pgprotval_t
+checks:
+  - at: conversion
+    when: by.narrowing
+    message: flags pass through a type that is too narrow for them
+  - at: conversion
+    when: by.complement
+    message: flags are ANDed with the complement of a narrower value, which clears their upper half
+    fix: widen the value to pteval_t or pgprotval_t before taking its complement
+  - at: conversion
+    when: by.bool
+    severity: warning
+    message: a truth value is ANDed with flags, which tests only their bit 0
+    fix: turn the flags into a truth value first, with !!

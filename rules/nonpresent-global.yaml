@@ -12,7 +12,12 @@ right: |
   set_pte(ptep, __pte(pte_val(*ptep) & ~(_PAGE_PRESENT | _PAGE_GLOBAL)));
 fix: clear _PAGE_GLOBAL together with _PAGE_PRESENT, and set it only in a present entry
 checks:
-  - when: "!new.PRESENT && new.GLOBAL && !new.aliased"
+  - when: "!new.PRESENT && new.GLOBAL && !new.aliased && !short_lived"
     message: entry is not present but has _PAGE_GLOBAL, so pte_present() still says yes
+    explain: [new.PRESENT, new.GLOBAL]
+    blame: operation
+  - when: "!new.PRESENT && new.GLOBAL && !new.aliased && short_lived"
+    severity: note
+    message: entry of a boot table is not present but has _PAGE_GLOBAL
     explain: [new.PRESENT, new.GLOBAL]
     blame: operation

@@ -12,8 +12,13 @@ right: |
   set_pte(ptep, __pte(phys | (__PAGE_KERNEL & __supported_pte_mask)));
 fix: build the entry with pfn_pte() or its kin, or AND the flags with __supported_pte_mask
 checks:
-  - when: global && !PGE && !before_features
+  - when: global && !PGE && !before_features && !in.identity
     message: entry has _PAGE_GLOBAL on a machine without PGE
+    explain: new.GLOBAL
+    filter: supported
+  - when: global && !PGE && !before_features && in.identity
+    severity: note
+    message: identity mapping has _PAGE_GLOBAL on a machine without PGE
     explain: new.GLOBAL
     filter: supported
   - when: new.PRESENT && new.NX && !NX && !saved && !before_features

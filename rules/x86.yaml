@@ -86,6 +86,14 @@ flags:
   - {name: PSE, macro: _PAGE_PSE, letter: PSE}
   - {name: GLOBAL, macro: _PAGE_GLOBAL, letter: G, typical: true}
   - {name: NX, macro: _PAGE_NX, letter: NX, typical: true}
+  - {name: PAT, macro: _PAGE_PAT}
+  - {name: PAT_LARGE, macro: _PAGE_PAT_LARGE}
+  - {name: SPECIAL, macro: _PAGE_SPECIAL}
+  - {name: SOFT_DIRTY, macro: _PAGE_SOFT_DIRTY}
+  - {name: UFFD_WP, macro: _PAGE_UFFD_WP}
+  - {name: DEVMAP, macro: _PAGE_DEVMAP}
+  - {name: SAVED_DIRTY, macro: _PAGE_SAVED_DIRTY}
+  - {name: PKEY, macro: _PAGE_PKEY_MASK}
 frame_mask: PTE_PFN_MASK
 
 # Without PRESENT, the bit of GLOBAL means PROTNONE. PAGE_NONE means that however it is spelled.
@@ -109,6 +117,10 @@ facts:
     test: IS_ENABLED(CONFIG_XEN_PV) && boot_cpu_has(X86_FEATURE_XENPV)
   - name: X86_64
     test: IS_ENABLED(CONFIG_X86_64)
+  - name: INVERTS_FRAMES
+    test: protnone_mask(_PAGE_PROTNONE) || CONFIG_PGTABLE_LEVELS > 2
+  - name: SHADOW_STACKS
+    test: IS_ENABLED(CONFIG_X86_64) && _PAGE_SAVED_DIRTY
 machines:
   - assume: XENPV -> !PTI && !PGE
     reason: A PV guest runs in ring 3 and has PGE hidden from it, and PTI is switched off there.
@@ -145,6 +157,8 @@ entries:
     reason: Likewise, for a tree in which PTI takes GLOBAL out of the supported mask.
   - assume: "!private && !entry.empty -> entry.ACCESSED"
     reason: Every kernel protection has ACCESSED, so a live kernel entry has more flags than PRESENT.
+  - assume: slot -> entry.ACCESSED && (entry.PRESENT || entry.GLOBAL) && (entry.DIRTY -> entry.RW)
+    reason: Every protection of a process has ACCESSED, is present or PAGE_NONE, and is no shadow stack's.
 
 assembly_flags: ['_PAGE_[A-Z]\w*', '_KERNPG_TABLE\w*', '__PAGE_KERNEL\w*', 'P[A-Z]{2}_IDENT_ATTR']
 assembly:
@@ -301,6 +315,23 @@ contexts:
   - name: alias
     functions: cpa_process_alias
     reason: Repeats such a change on the page's other mapping, in the direct map or the image.
+  - name: startup
+    functions: [__startup_64, '_*early_make_pgtable']
+    reason: >
+      These work on the boot tables. cleanup_highmap() zeroes what the first unmaps, and the flags
+      of the second get NX in assembly.
+  - name: large_as_pte
+    functions: __set_pmd_pte
+    reason: Stores a PMD or PUD through a pte_t.
+  - name: make_executable_or_writable
+    functions: [set_memory_x, set_memory_rw, __set_pages_p]
+    reason: Each adds one right, and its caller must have taken the other away.
+  - name: firmware
+    functions: [kernel_map_pages_in_pgd, 'efi_\w+']
+    reason: Firmware code may write to itself, and says so in its memory map.
+  - name: trampoline
+    functions: [relocate_restore_code, 'init_transition_pgtable', 'machine_kexec_prepare\w*', 'resume_physical_mapping_init', 'set_up_temporary_\w+', 'map_tboot_pages?', 'init_trampoline\w*']
+    reason: Runs a small stub from its own tables while the kernel is replaced, parked or woken.
   - name: make_global
     functions: set_memory_global
     reason: Setting GLOBAL is what it is for.
@@ -328,6 +359,22 @@ operations:
     functions: free_kernel_image_pages
     reason: Gives gaps of the image to the page allocator, though they lie in the range that PTI clones.
 
+helpers:
+  - name: invalidation
+    functions: [pmd_mkinvalid, pud_mkinvalid, pmd_mknotpresent, pud_mknotpresent]
+    reason: These keep PSE on purpose, so that a huge page is still known as one while it is changed.
+  - name: shadow_stack
+    functions: [pte_mkwrite_shstk, pmd_mkwrite_shstk]
+    reason: Making a shadow stack is what they are for.
+  - name: fixed_rights
+    functions: static_protections
+    reason: >
+      Keeps text executable and read-only data read-only, by address. Such a page has those rights
+      already, which the analysis cannot tell.
+  - name: pmd_flags
+    functions: pmd_flags
+    reason: Gives the flags of a PMD, in the format of a large page.
+
 landmarks:
   - name: text
     symbols: [_text, _stext, _etext]
@@ -341,7 +388,7 @@ landmarks:
 
 definitions:
   - name: leaf
-    is: level.pte || ((level.pmd || level.pud) && new.PSE)
+    is: (level.pte && !in.large_as_pte) || ((level.pmd || level.pud || in.large_as_pte) && new.PSE)
   - name: global
     is: new.PRESENT && new.GLOBAL && leaf
   - name: shared
@@ -350,6 +397,18 @@ definitions:
     is: in.decompressor || in.boot_tables
   - name: stays_present
     is: derived && old.PRESENT && new.PRESENT
+  - name: short_lived
+    is: before_features || in.startup
+  - name: absent_with_pse
+    is: >
+      (level.pmd || level.pud || in.large_as_pte) && !private && !new.PRESENT && new.PSE &&
+      !(derived && !old.PRESENT && old.PSE) && !via.invalidation
+  - name: exposes_frame
+    is: INVERTS_FRAMES && !level.top && !new.PRESENT && plain_frame && !(derived && old.empty)
+  - name: writable_code
+    is: NX && new.PRESENT && leaf && new.RW && !new.NX && !saved && !(derived && old.RW && !old.NX)
+  - name: may_be_writable_code
+    is: short_lived || in.make_executable_or_writable || in.firmware || in.trampoline || in.identity
   - name: on_image_only
     is: in.make_global || in.make_nonglobal
 

@@ -38,6 +38,7 @@ typedef struct {
     const Store *store;
     const Call *call;
     Term *entry;
+    const Loss *loss;
 } Scene;
 
 enum { MAX_CAUSES = 6, MAX_EXPLAINED = 3, MAX_WANTS = 8 };
@@ -55,7 +56,8 @@ typedef struct {
     Machines machines;
     const char *switches; /* the Boolean parameters that matter */
     bool is_early;
-    bool escaped_filter; /* a macro on its way may be to blame */
+    bool is_one_for_function; /* with all others of its check there */
+    bool escaped_filter;      /* a macro on its way may be to blame */
 } Suspect;
 
 /* The machines on which a store makes a page of an area global, or not global. */
@@ -90,6 +92,8 @@ void record_failures(const Analysis *analysis);
 
 /* probe.c: asks the tree for the model's flags, facts and leaves. */
 bool probe_tree(Analysis *analysis, GError **error);
+/* The function that a piece of the model's code became, if it compiled. */
+Entity *find_probe(const Analysis *analysis, const char *code);
 /* The value of a C expression that was probed, if it compiled and is constant. */
 bool probed_number(const Analysis *analysis, const char *expression, uint64_t *number);
 
@@ -101,7 +105,15 @@ bool take_in_assembly(Analysis *analysis, const char *scratch, GError **error);
 void derive_state(Analysis *analysis);
 void check_state(Analysis *analysis);
 
+/* contracts.c */
+void check_contracts(Analysis *analysis);
+
+/* conversions.c */
+void judge_loss(const Scene *scene, GPtrArray *suspects);
+
 /* meaning.c */
+/* It takes a finished entry and only hands it on, or knows nothing of entries. */
+bool is_accessor(const Program *program, const Entity *function);
 Term *formula_term(const Formula *formula, const Scene *scene);
 Value subject_value(const Formula *flag, const Scene *scene);
 const Ancestry *store_ancestry(const Scene *scene);
@@ -115,7 +127,7 @@ Point area_point(const Scene *scene, Point site);
 /* judge.c */
 Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard *guard);
 /* Finds no causes, and nothing if there is nothing beyond the machines that are `known`. */
-Judgment judge_machines(const Scene *scene, const Formula *formula, Term *holds, Machines known);
+Judgment judge_machines(const Scene *scene, uint64_t bits, Term *holds, Machines known);
 /* Within bits_run(): the cases that exist and reach the guard, among those given. */
 BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard);
 /* Within bits_run(): the set of the function's atoms whose values the analysis does not know. */
@@ -135,6 +147,8 @@ Suspect *make_suspect(const Scene *scene, const Check *check, const Cause *cause
 Suspect *suspect_new(const Check *check);
 void suspect_free(void *pointer);
 Where mention_where(const Analysis *analysis, const Mention *mention);
+/* The definition in a header that this build reads, or NULL. */
+const Mention *find_macro(const Analysis *analysis, const char *name);
 /* Moves the findings to the results, and finishes those. */
 void close_suspects(const Analysis *analysis);
 

@@ -12,6 +12,10 @@ static bool is_operation(const Analysis *analysis, const Entity *function, const
 
 void want_operations(Analysis *analysis)
 {
+    EACH (const Rule, rule, analysis->model->rules)
+        EACH (const Check, check, rule->checks)
+            EACH (const char, name, check->about)
+                loader_want_definition(analysis->loader, name);
     EACH (const NameSet, operation, analysis->model->operations) {
         EACH (const char, name, operation->names) {
             loader_want_definition(analysis->loader, name);
@@ -58,9 +62,8 @@ static Run *run_towards(const Analysis *analysis, Entity *function, GHashTable *
 
 static Scene call_scene(const Analysis *analysis, Run *run, const Call *call)
 {
-    return (Scene){
-        analysis, run, analysis->phases->pdata[0], call ? call->point.frame : run->root, NULL,
-        call,     NULL};
+    return (Scene){analysis, run, analysis->phases->pdata[0], call ? call->point.frame : run->root,
+                   .call = call};
 }
 
 typedef struct {

@@ -25,6 +25,9 @@ static Environment describe_architecture(const Model *model, GHashTable *traits)
     EACH (const NameSet, operation, model->operations)
         EACH (const char, name, operation->names)
             add_trait(traits, name, TRAIT_WATCHED);
+    EACH (const NameSet, helper, model->helpers)
+        EACH (const char, name, helper->names)
+            add_trait(traits, name, TRAIT_HELPER);
     return environment;
 }
 
@@ -41,6 +44,8 @@ static const char *check_lacks(const Analysis *analysis, const Check *check)
 {
     if (check->required && check->required->named.missing)
         return check->required->variable;
+    if (check->problem)
+        return check->problem;
     const char *lacks = formula_lacks(check->when);
     for (unsigned i = 0; !lacks && check->explained[i]; i++)
         lacks = formula_lacks(check->explained[i]);
@@ -75,6 +80,7 @@ static bool analyse(Analysis *analysis, Cache *cache, GError **error)
     turn_off_inapplicable(analysis);
     check_state(analysis);
     check_calls(analysis);
+    check_contracts(analysis);
     survey_stores(analysis);
     record_failures(analysis);
     close_suspects(analysis);

@@ -40,6 +40,8 @@ static Formula *resolve_word(Parser *parser, const char *word)
         FormulaKind kind;
         unsigned needs;
     } WORDS[] = {{"true", FORMULA_TRUE, 0},
+                 {"slot", FORMULA_SLOT, SEES_ENTRY},
+                 {"plain_frame", FORMULA_PLAIN_FRAME, SEES_STORE},
                  {"booted", FORMULA_LAST, SEES_STATE},
                  {"derived", FORMULA_DERIVED, SEES_STORE},
                  {"in_place", FORMULA_IN_PLACE, SEES_STORE},
@@ -64,6 +66,9 @@ static Formula *resolve_flag(Parser *parser, const char *subject, const char *na
     } else if (g_str_equal(subject, "entry")) {
         formula.subject = SUBJECT_ENTRY;
         formula.needs = SEES_ENTRY;
+    } else if (g_str_equal(subject, "lost")) {
+        formula.subject = SUBJECT_LOST;
+        formula.needs = SEES_LOSS;
     } else if (!g_str_equal(subject, "new")) {
         formula.subject = SUBJECT_STATE;
         formula.needs = SEES_STATE;
@@ -91,6 +96,8 @@ static Formula *resolve_pair(Parser *parser, const char *prefix, const char *nam
                     {"in", model->contexts, FORMULA_CONTEXT, SEES_CODE},
                     {"ors", model->states, FORMULA_ORS, SEES_STORE},
                     {"erases", model->states, FORMULA_ERASES, SEES_STORE},
+                    {"via", model->helpers, FORMULA_VIA, SEES_STORE},
+                    {"changed_by", model->helpers, FORMULA_CHANGED_BY, SEES_STORE},
                     {"calls", model->operations, FORMULA_CALL, SEES_CALL},
                     {"reaches", model->landmarks, FORMULA_REACHES, SEES_CALL}};
     for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++) {
@@ -101,6 +108,14 @@ static Formula *resolve_pair(Parser *parser, const char *prefix, const char *nam
                 parser,
                 (Formula){.kind = PREFIXES[i].kind, .named = named, .needs = PREFIXES[i].needs});
     }
+    static const char *const LOSSES[] = {[LOSS_NARROWING] = "narrowing",
+                                         [LOSS_COMPLEMENT] = "complement",
+                                         [LOSS_BOOL] = "bool",
+                                         NULL};
+    unsigned loss = 0;
+    if (g_str_equal(prefix, "by") && choose_word(name, LOSSES, "", &loss, NULL))
+        return make(parser,
+                    (Formula){.kind = FORMULA_LOST_BY, .loss = (LossKind)loss, .needs = SEES_LOSS});
     return resolve_flag(parser, prefix, name);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/model.h"
+#include "flow/run.h"
 
 typedef enum {
     FORMULA_NOT,
@@ -24,12 +25,24 @@ typedef enum {
     FORMULA_ERASES,
     FORMULA_CALL,
     FORMULA_REACHES,
+    FORMULA_VIA,
+    FORMULA_CHANGED_BY,
+    FORMULA_SLOT,
+    FORMULA_PLAIN_FRAME,
+    FORMULA_LOST_BY,
 } FormulaKind;
 
-typedef enum { SUBJECT_NEW, SUBJECT_OLD, SUBJECT_ENTRY, SUBJECT_STATE } Subject;
+typedef enum { SUBJECT_NEW, SUBJECT_OLD, SUBJECT_ENTRY, SUBJECT_STATE, SUBJECT_LOST } Subject;
 
 /* Which names make sense in a formula. */
-enum { SEES_STATE = 1, SEES_STORE = 2, SEES_ENTRY = 4, SEES_CALL = 8, SEES_CODE = 16 };
+enum {
+    SEES_STATE = 1,
+    SEES_STORE = 2,
+    SEES_ENTRY = 4,
+    SEES_CALL = 8,
+    SEES_CODE = 16,
+    SEES_LOSS = 32
+};
 
 struct Formula {
     FormulaKind kind;
@@ -38,6 +51,7 @@ struct Formula {
     const StateVariable *state;
     const Named *named;
     unsigned needs; /* SEES_ bits */
+    LossKind loss;
 };
 
 /* Definitions are expanded, so one must come before its first use. */

@@ -9,7 +9,7 @@ enum { MAX_ENTRIES = 32 };
 typedef struct {
     const Scene *scene;
     const Check *check;
-    const Formula *formula;
+    uint64_t bits; /* of the stored value that are examined */
     Machines known;
     Term *fails;
     const Guard *guard;
@@ -185,7 +185,7 @@ static BDD weigh(Trial *trial, BDD cases)
 {
     const Scene *scene = trial->scene;
     trial->judgment = (Judgment){0};
-    uint64_t bits = formula_bits(trial->formula, &scene->analysis->program->environment);
+    uint64_t bits = trial->bits;
     BDD certain = bdd_forall(cases, bdd_and(trial->cut, unsure_atoms(scene, cases, bits)));
     if (certain != cases)
         weigh_doubt(trial, unsure_atoms(scene, bdd_apply(cases, certain, bddop_diff), bits));
@@ -221,8 +221,11 @@ Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard 
         return (Judgment){.doubt = "a loop that did not settle within the budget"};
     if (term_is(fails, 0))
         return (Judgment){0};
-    Trial trial = {
-        .scene = scene, .check = check, .formula = check->when, .fails = fails, .guard = guard};
+    Trial trial = {.scene = scene,
+                   .check = check,
+                   .bits = formula_bits(check->when, &scene->analysis->program->environment),
+                   .fails = fails,
+                   .guard = guard};
     if (!bits_run(hold_trial, &trial))
         return (Judgment){.doubt = "a condition that is larger than the budget"};
     return trial.judgment;
@@ -245,9 +248,9 @@ static void find_machines(void *data)
     trial->judgment.doubtful = machines_having(fleet, bdd_apply(cases, certain, bddop_diff));
 }
 
-Judgment judge_machines(const Scene *scene, const Formula *formula, Term *holds, Machines known)
+Judgment judge_machines(const Scene *scene, uint64_t bits, Term *holds, Machines known)
 {
-    Trial trial = {.scene = scene, .formula = formula, .known = known, .fails = holds};
+    Trial trial = {.scene = scene, .bits = bits, .known = known, .fails = holds};
     if (scene->run->unsound || (!term_is(holds, 0) && !bits_run(find_machines, &trial)))
         return (Judgment){.doubtful = machines_where(&scene->analysis->fleet, term_truth(true))};
     return trial.judgment;

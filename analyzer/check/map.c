@@ -29,9 +29,9 @@ bool sight_store(const Scene *scene, Where site, GArray *sightings)
             const Formula *question = global ? model->makes_global : model->makes_local;
             Sighting *sighting =
                 find_sighting(sightings, (Sighting){.site = site, .area = i, .is_global = global});
-            Judgment judgment =
-                judge_machines(scene, question, term_and(inside, formula_term(question, scene)),
-                               sighting->certain);
+            Judgment judgment = judge_machines(
+                scene, formula_bits(question, &scene->analysis->program->environment),
+                term_and(inside, formula_term(question, scene)), sighting->certain);
             sighting->certain = machines_either(sighting->certain, judgment.certain);
             Machines *doubtful = judgment.callers_know ? &sighting->open : &sighting->doubtful;
             *doubtful = machines_either(*doubtful, judgment.doubtful);

@@ -1,8 +1,7 @@
 /* What each name in a formula means, as a one-bit term. */
 #include "check/analysis.h"
 
-/* An accessor takes a finished entry and only hands it on, or knows nothing of entries. */
-static bool is_accessor(const Program *program, const Entity *function)
+bool is_accessor(const Program *program, const Entity *function)
 {
     if (function->unit->is_model)
         return true;
@@ -41,13 +40,16 @@ static bool is_within(const Scene *scene, const NameSet *context)
     return false;
 }
 
+static bool is_slot(const Entity *field)
+{
+    return field && field->traits & TRAIT_SLOT;
+}
+
 /* The address space is the one that the accessor, or the function that calls it, is given. */
 static bool is_private(const Scene *scene)
 {
     const Program *program = scene->analysis->program;
-    const Entity *read_from = scene->entry ? origin_of(scene->entry)->entity : NULL,
-                 *field = scene->store->field;
-    if ((field && field->traits & TRAIT_SLOT) || (read_from && read_from->traits & TRAIT_SLOT))
+    if (is_slot(scene->store->field) || (scene->entry && is_slot(origin_of(scene->entry)->entity)))
         return true;
     const Frame *site = store_site(program, scene->store).frame;
     for (const Frame *frame = scene->frame; frame && site && frame != site->caller;
@@ -89,10 +91,8 @@ const Ancestry *store_ancestry(const Scene *scene)
         value_ancestry(scene->store->value, ~scene->analysis->program->environment.frame_mask);
     /* Flags from a slot are a protection for a new entry, not an entry that is being changed. */
     const Origin *origin = ancestry ? origin_of(ancestry->entry) : NULL;
-    return origin && origin->entity && origin->entity->traits & TRAIT_SLOT &&
-                   origin->entity != scene->store->field
-               ? NULL
-               : ancestry;
+    return origin && is_slot(origin->entity) && origin->entity != scene->store->field ? NULL
+                                                                                      : ancestry;
 }
 
 Value subject_value(const Formula *flag, const Scene *scene)
@@ -102,6 +102,8 @@ Value subject_value(const Formula *flag, const Scene *scene)
         return scene->store->value;
     case SUBJECT_ENTRY:
         return value_plain(scene->entry);
+    case SUBJECT_LOST:
+        return value_plain(scene->loss->lost);
     case SUBJECT_STATE:
         return *(const Value *)g_hash_table_lookup(scene->phase->state, flag->state->entity);
     default: {
@@ -157,6 +159,15 @@ static Term *store_term(const Formula *formula, const Scene *scene)
         return term_truth(store->field != NULL);
     case FORMULA_LEVEL:
         return term_truth(is_level(scene, formula->named->name));
+    case FORMULA_SLOT:
+        return term_truth(is_slot(origin_of(scene->entry)->entity));
+    case FORMULA_VIA:
+    case FORMULA_CHANGED_BY:
+        return value_passes(
+            store->value, ((const NameSet *)formula->named)->names,
+            formula->kind == FORMULA_VIA ? 0 : environment->flag_mask & ~environment->frame_mask);
+    case FORMULA_PLAIN_FRAME:
+        return has_plain_frame(scene->run, store->value.term);
     case FORMULA_ORS:
         return formula->named->missing
                    ? term_truth(false)
@@ -201,6 +212,8 @@ Term *formula_term(const Formula *formula, const Scene *scene)
         return term_not(term_any(subject_value(formula, scene).term, UINT64_MAX));
     case FORMULA_CONTEXT:
         return term_truth(is_within(scene, (const NameSet *)formula->named));
+    case FORMULA_LOST_BY:
+        return term_truth(scene->loss->kind == formula->loss);
     case FORMULA_CALL:
         return term_truth(
             pattern_occurs(((const NameSet *)formula->named)->pattern, scene->call->callee->name));

@@ -200,11 +200,16 @@ static bool find_state(const Model *model, const char *const *name, const StateV
 
 static bool resolve_check(Model *model, const Rule *rule, Check *check, GError **error)
 {
-    static const char *const OCCASIONS[] = {"store", "early-store", "boot", "call", "return", NULL};
+    static const char *const OCCASIONS[] = {"store",  "early-store", "boot",     "call",
+                                            "return", "conversion",  "contract", NULL};
     static const char *const BLAMES[] = {"origin", "operation", "store", "context", NULL};
     static const unsigned SEES[] = {SEES_STATE | SEES_STORE | SEES_CODE,
-                                    SEES_STATE | SEES_STORE | SEES_CODE, SEES_STATE,
-                                    SEES_STATE | SEES_CALL | SEES_CODE, SEES_STATE};
+                                    SEES_STATE | SEES_STORE | SEES_CODE,
+                                    SEES_STATE,
+                                    SEES_STATE | SEES_CALL | SEES_CODE,
+                                    SEES_STATE,
+                                    SEES_STATE | SEES_LOSS | SEES_CODE,
+                                    SEES_STATE};
     unsigned on = ON_STORE, severity = 0, blame = 0;
     if ((check->on_name && !pick(model, &check->on_name, OCCASIONS, "at", &on, error)) ||
         (check->blame && !pick(model, &check->blame, BLAMES, "blame", &blame, error)) ||
@@ -223,17 +228,35 @@ static bool resolve_check(Model *model, const Rule *rule, Check *check, GError *
     if ((on == ON_RETURN) != (check->within && check->needs_text) ||
         !check->within != !check->needs_text)
         return fail_at(error, check->at, "'at: return', 'within' and 'needs' go together");
+    if ((on == ON_CONTRACT) != (check->code && check->about->len) ||
+        !check->code != !check->about->len)
+        return fail_at(error, check->at, "'at: contract', 'code' and 'about' go together");
+    if (!check->when_text && on != ON_CONTRACT)
+        return fail_at(error, check->at, "a check needs the key 'when'");
     if (check->within && !(check->context = model_find(model->operations, check->within)))
         return fail_at(error, schema_place(&model->shelf, &check->within),
                        "the model has no operation '%s'", check->within);
     if (!parse_optional(model, &check->needs_text, SEES[ON_CALL], &check->needs, error))
         return false;
-    check->when = formula_parse(model, check->when_text, SEES[on],
-                                schema_place(&model->shelf, &check->when_text), error);
-    return check->when && resolve_explained(model, check, SEES[on], error);
+    check->when = formula_parse(model, "true", 0, check->at, error);
+    return parse_optional(model, &check->when_text, SEES[on], &check->when, error) &&
+           resolve_explained(model, check, SEES[on], error);
 }
 
 /* A misspelled architecture must not quietly switch a file off. */
+static bool is_for_us(const Loading *loading, const GPtrArray *arches, Written at, bool *applies,
+                      GError **error)
+{
+    *applies = !arches->len;
+    EACH (const char, arch, arches) {
+        bool is_ours = !g_ascii_strcasecmp(arch, loading->arch);
+        if (!is_ours && !find_arch(loading->others, arch))
+            return fail_at(error, at, "there is no model for the architecture '%s'", arch);
+        *applies |= is_ours;
+    }
+    return true;
+}
+
 static bool drop_other_arches(const Loading *loading, GError **error)
 {
     Model *model = loading->model;
@@ -242,14 +265,16 @@ static bool drop_other_arches(const Loading *loading, GError **error)
             return fail_at(error, other->at, "there is no model '%s' to add to", other->arch);
     for (unsigned i = model->rules->len; i-- > 0;) {
         const Rule *rule = model->rules->pdata[i];
-        bool applies = !rule->arches->len;
-        EACH (const char, arch, rule->arches) {
-            bool is_ours = !g_ascii_strcasecmp(arch, model->arch);
-            if (!is_ours && !find_arch(loading->others, arch))
-                return fail_at(error, rule->at, "there is no model for the architecture '%s'",
-                               arch);
-            applies |= is_ours;
+        bool applies = false;
+        for (unsigned j = rule->checks->len; j-- > 0;) {
+            const Check *check = rule->checks->pdata[j];
+            if (!is_for_us(loading, check->arches, check->at, &applies, error))
+                return false;
+            if (!applies)
+                g_ptr_array_remove_index(rule->checks, j);
         }
+        if (!is_for_us(loading, rule->arches, rule->at, &applies, error))
+            return false;
         if (!applies)
             g_ptr_array_remove_index(model->rules, i);
     }
@@ -287,7 +312,7 @@ static bool resolve_model(Model *model, GError **error)
            compile_names(model->assembly_flags, "\\b", "\\b", model->at, &model->assembly_pattern,
                          error) &&
            compile_sets(model->contexts, error) && compile_sets(model->operations, error) &&
-           compile_sets(model->landmarks, error) &&
+           compile_sets(model->landmarks, error) && compile_sets(model->helpers, error) &&
            parse_all(model, model->definitions, UINT_MAX, error) &&
            parse_all(model, model->machines, SEES_CODE, error) &&
            parse_all(model, model->boot_entries, 0, error) &&
@@ -326,7 +351,8 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
 
 void model_free(Model *model)
 {
-    const GPtrArray *lists[] = {model->contexts, model->operations, model->landmarks};
+    const GPtrArray *lists[] = {model->contexts, model->operations, model->landmarks,
+                                model->helpers};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         EACH (NameSet, set, lists[i]) {
             g_clear_pointer(&set->pattern, pattern_free);

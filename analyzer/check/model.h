@@ -88,7 +88,8 @@ typedef struct {
         *alias_macros;
     GPtrArray *machine_variables, *kernel_spaces, *slots, *filtered_macros, *boot_ends,
         *boot_sections;
-    GPtrArray *types, *flags, *facts, *states, *leaves, *contexts, *operations, *landmarks;
+    GPtrArray *types, *flags, *facts, *states, *leaves, *contexts, *operations, *landmarks,
+        *helpers;
     GPtrArray *definitions, *machines, *entries, *boot_entries, *assembly, *assembly_flags;
     GPtrArray *areas, *map_machines;
     const char *makes_global_text, *makes_local_text;
@@ -103,7 +104,15 @@ typedef struct {
     Shelf shelf;
 } Model;
 
-typedef enum { ON_STORE, ON_EARLY_STORE, ON_BOOT, ON_CALL, ON_RETURN } Occasion;
+typedef enum {
+    ON_STORE,
+    ON_EARLY_STORE,
+    ON_BOOT,
+    ON_CALL,
+    ON_RETURN,
+    ON_CONVERSION,
+    ON_CONTRACT
+} Occasion;
 
 typedef enum { BLAME_ORIGIN, BLAME_OPERATION, BLAME_STORE, BLAME_CONTEXT } Blame;
 
@@ -113,8 +122,10 @@ typedef struct {
     Written at;
     const char *on_name, *when_text, *needs_text, *within, *message, *fix, *severity_name, *blame,
         *filter_name;
-    GPtrArray *explain_texts;
+    GPtrArray *arches, *explain_texts;
     const char *requires_name;
+    const char *code;
+    GPtrArray *about;
 
     const Rule *rule;
     Occasion on;
@@ -124,7 +135,8 @@ typedef struct {
     Formula *explained[4];
     const NameSet *context;
     const StateVariable *filter, *required;
-    const char *lacks; /* the missing name that turns it off */
+    const char *problem; /* the name that keeps its code from compiling */
+    const char *lacks;   /* the missing name that turns it off */
 } Check;
 
 struct Rule {

@@ -37,6 +37,8 @@ static const Schema CONTEXT =
            TEXTS(NameSet, "files", files, false), TEXT(NameSet, "area", area), REASON);
 static const Schema OPERATION =
     SCHEMA("an operation", NameSet, NAME, TEXTS(NameSet, "functions", names, true), REASON);
+static const Schema HELPER =
+    SCHEMA("a helper", NameSet, NAME, TEXTS(NameSet, "functions", names, true), REASON);
 static const Schema LANDMARK =
     SCHEMA("a landmark", NameSet, NAME, TEXTS(NameSet, "symbols", names, true), REASON);
 static const Schema DEFINITION =
@@ -77,7 +79,7 @@ const Schema MODEL_SCHEMA = SCHEMA(
     RECORDS(Model, "assembly", assembly, ASSEMBLY),
     TEXTS(Model, "assembly_flags", assembly_flags, false),
     RECORDS(Model, "contexts", contexts, CONTEXT),
-    RECORDS(Model, "operations", operations, OPERATION),
+    RECORDS(Model, "operations", operations, OPERATION), RECORDS(Model, "helpers", helpers, HELPER),
     RECORDS(Model, "landmarks", landmarks, LANDMARK),
     RECORDS(Model, "definitions", definitions, DEFINITION), RECORDS(Model, "areas", areas, AREA),
     RECORDS(Model, "map_machines", map_machines, MAP_MACHINE),
@@ -85,11 +87,12 @@ const Schema MODEL_SCHEMA = SCHEMA(
 
 static const Schema CHECK =
     SCHEMA("a check", Check, TEXT(Check, "at", on_name), TEXT(Check, "within", within),
-           NEEDED(Check, "when", when_text), TEXT(Check, "needs", needs_text),
-           NEEDED(Check, "message", message), TEXT(Check, "fix", fix),
-           TEXT(Check, "severity", severity_name), TEXTS(Check, "explain", explain_texts, false),
-           TEXT(Check, "blame", blame), TEXT(Check, "filter", filter_name),
-           TEXT(Check, "requires", requires_name));
+           TEXT(Check, "when", when_text), TEXTS(Check, "arch", arches, false),
+           TEXT(Check, "needs", needs_text), NEEDED(Check, "message", message),
+           TEXT(Check, "fix", fix), TEXT(Check, "severity", severity_name),
+           TEXTS(Check, "explain", explain_texts, false), TEXT(Check, "blame", blame),
+           TEXT(Check, "filter", filter_name), TEXT(Check, "requires", requires_name),
+           TEXT(Check, "code", code), TEXTS(Check, "about", about, false));
 
 const Schema RULE_SCHEMA = SCHEMA(
     "a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false),

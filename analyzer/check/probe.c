@@ -1,6 +1,6 @@
 /*
  * The model names flags and facts by C expressions. They are compiled against the tree's headers,
- * one function to a line, so that whatever the tree lacks breaks only its own function.
+ * each as a function, so that whatever the tree lacks breaks only its own function.
  */
 #include "check/analysis.h"
 
@@ -18,8 +18,8 @@ static void write_probe(GString *text, const char *code)
 {
     if (strstr(text->str, probe_name(code)))
         return;
-    g_autofree char *line = g_strdelimit(g_strdup(code), "\n", ' ');
-    g_string_append_printf(text, "#undef LEAF\n#define LEAF %s\n%s\n", probe_name(code), line);
+
+    g_string_append_printf(text, "#undef LEAF\n#define LEAF %s\n%s\n", probe_name(code), code);
 }
 
 static char *write_probes(const Analysis *analysis)
@@ -39,6 +39,10 @@ static char *write_probes(const Analysis *analysis)
             write_probe(text, as_function(test));
     EACH (const Leaf, leaf, model->leaves)
         write_probe(text, leaf->code);
+    EACH (const Rule, rule, model->rules)
+        EACH (const Check, check, rule->checks)
+            if (check->code)
+                write_probe(text, check->code);
     g_autoptr(GPtrArray) expressions = g_ptr_array_new();
     list_assembly_expressions(analysis, expressions);
     EACH (const char, expression, expressions)
@@ -46,7 +50,7 @@ static char *write_probes(const Analysis *analysis)
     return g_string_free(text, false);
 }
 
-static Entity *find_probe(const Analysis *analysis, const char *code)
+Entity *find_probe(const Analysis *analysis, const char *code)
 {
     Entity *probe = program_find(analysis->program, "", probe_name(code));
     return probe && probe->body && !(probe->body->flags & IR_BROKEN) ? probe : NULL;
@@ -75,17 +79,35 @@ bool probed_number(const Analysis *analysis, const char *expression, uint64_t *n
     return term && term_is_constant(term);
 }
 
-/* A probe's code stands on the line after its name. */
+/* A probe's code starts on the line after its name. */
 static const char *problem_of(const IrUnit *ir, const char *text, const char *code)
 {
     unsigned line = 2;
     for (const char *name = strstr(text, probe_name(code)); text < name; text++)
         line += *text == '\n';
+    unsigned last = line;
+    for (; *code; code++)
+        last += *code == '\n';
     for (const IrProblem *problem = ir->problems; problem < ir->problems + ir->problems_count;
          problem++)
-        if (problem->position.line == line)
+        if (problem->position.line >= line && problem->position.line <= last)
             return ir_string(ir, problem->message);
     return NULL;
+}
+
+/* A contract on helpers or flags that this build lacks is off. Any other error is the rule's. */
+static void vet_contract(const Analysis *analysis, Check *check, const char *problem)
+{
+    g_autoptr(Pattern) absent =
+        pattern_printf("(?:undeclared|implicit declaration of) \\w+ '(\\w+)'");
+    Match match = {0};
+    check->problem = NULL;
+    if (problem && pattern_next(absent, problem, strlen(problem), &match))
+        check->problem = match_group(&match, problem);
+    else if (!find_probe(analysis, check->code))
+        add_note(analysis->results->failures, (Where){check->at.file, NULL, check->at.line, 1},
+                 intern_printf("the code of a contract does not compile: %s",
+                               problem ? problem : "it defines no LEAF"));
 }
 
 static bool compile_probes(Analysis *analysis, GError **error)
@@ -110,6 +132,12 @@ static bool compile_probes(Analysis *analysis, GError **error)
         for (unsigned i = 0; function && i < leaf->names->len; i++)
             program_replace(analysis->program, leaf->names->pdata[i], function);
     }
+    EACH (const Rule, rule, analysis->model->rules)
+        EACH (Check, check, rule->checks)
+            if (check->code)
+                vet_contract(analysis, check,
+                             problem_of(((const Parsed *)batch->pdata[batch->len - 1])->ir, text,
+                                        check->code));
     gather(analysis);
     return true;
 }
@@ -130,8 +158,11 @@ bool probe_tree(Analysis *analysis, GError **error)
     Environment *environment = &analysis->program->environment;
     if (!compile_probes(analysis, error))
         return false;
-    EACH (Flag, flag, model->flags)
+    EACH (Flag, flag, model->flags) {
+        flag->mask = 0;
         flag->named.missing = !probed_number(analysis, flag->macro, &flag->mask);
+        environment->flag_mask |= flag->mask;
+    }
     if (!find_flag(model, model->present_flag, &environment->present_mask, error) ||
         !find_flag(model, model->alias_flag, &environment->alias_mask, error))
         return false;

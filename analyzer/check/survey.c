@@ -130,7 +130,7 @@ static void consider_definitions(Survey *survey)
     Analysis *analysis = survey->analysis;
     EACH (Entity, entity, analysis->defined) {
         const Task *callee = followed_callee(survey, entity);
-        if (entity->may_store)
+        if (entity->may_store || entity->may_lose)
             enqueue(survey, entity, 0);
         if (callee)
             enqueue(survey, entity, callee->depth + 1);
@@ -246,7 +246,8 @@ static void publish(const Survey *survey, Task *task, bool open)
 static void want_header_users(const Survey *survey)
 {
     EACH (const Task, task, survey->tasks)
-        if (task->outcomes->len && !task->function->followed && !is_used(task->function))
+        if ((task->outcomes->len || task->suspects->len) && !task->function->followed &&
+            !is_used(task->function))
             loader_want_a_user(survey->analysis->loader, task->function->name);
 }
 

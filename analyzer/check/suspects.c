@@ -27,6 +27,18 @@ Where mention_where(const Analysis *analysis, const Mention *mention)
                    mention->macro ? mention->macro : mention->function, mention->line, 1};
 }
 
+const Mention *find_macro(const Analysis *analysis, const char *name)
+{
+    const GArray *mentions = index_mentions(loader_index(analysis->loader), name);
+    for (unsigned i = 0; i < mentions->len; i++) {
+        const Mention *mention = &g_array_index(mentions, Mention, i);
+        if (mention->role == WORD_DEFINE &&
+            g_hash_table_contains(loader_inputs(analysis->loader), mention->source->path))
+            return mention;
+    }
+    return NULL;
+}
+
 /* A macro that promises filtered flags and does not filter is one mistake, wherever it is used. */
 static void blame_macro(const Analysis *analysis, Finding *finding)
 {
@@ -63,8 +75,27 @@ static const char *cause_key(const Finding *finding)
                          finding->in_macro ? 0 : finding->where.column, finding->message);
 }
 
+/* The same slip, repeated in one function, is one finding at the first of them. */
+static void join_within_functions(const Analysis *analysis)
+{
+    EACH (const Suspect, suspect, analysis->suspects) {
+        Finding *finding = suspect->finding;
+        if (!suspect->is_one_for_function)
+            continue;
+        g_array_append_val(finding->places, finding->where);
+        EACH (const Suspect, other, analysis->suspects) {
+            const Where *where = &other->finding->where;
+            if (other->finding->message == finding->message &&
+                where->function == finding->where.function && where->file == finding->where.file &&
+                where_compare(where, &finding->where) < 0)
+                finding->where = *where;
+        }
+    }
+}
+
 void close_suspects(const Analysis *analysis)
 {
+    join_within_functions(analysis);
     /* A cause is found once for each way to each store, and its condition is that of any of them.
      */
     g_autoptr(GHashTable) causes = g_hash_table_new(NULL, NULL);

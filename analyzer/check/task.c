@@ -122,17 +122,26 @@ static void judge_run(void *data)
     task->open_count = 0;
     EACH (const Store, store, hearing->run->stores)
         judge_store(task, &(Scene){hearing->analysis, hearing->run, task->phase, store->point.frame,
-                                   store, NULL, NULL});
+                                   .store = store});
+    EACH (const Loss, loss, hearing->run->losses)
+        if (!task->phase->functions)
+            judge_loss(&(Scene){hearing->analysis, hearing->run, task->phase, loss->point.frame,
+                                .loss = loss},
+                       task->suspects);
 }
 
 void task_run(const Analysis *analysis, Task *task)
 {
+    clock_t t0 = clock();
     g_autoptr(Run) run =
         run_function(analysis->program, task->function,
                      &(RunOptions){.state = task->phase->state, .so_far = task->phase->so_far});
     task->exhausted = run->exhausted;
+    clock_t t1 = clock();
     bits_isolate(judge_run, &(Hearing){analysis, task, run});
     g_hash_table_remove_all(task->entered);
+    fprintf(stderr, "TR %ld %ld %s %d %u %u\n", t1 - t0, clock() - t1, task->function->name,
+            task->phase->functions != 0, run->stores->len, terms_newest());
     GHashTableIter functions;
     g_hash_table_iter_init(&functions, run->entered);
     for (void *function; g_hash_table_iter_next(&functions, &function, NULL);)

@@ -20,8 +20,9 @@ typedef struct {
 /* A page table fills a page, and is not constant. */
 static bool is_list_of_flags(const Object *object)
 {
+    enum { SMALLEST_PAGE = 4096 };
     return object->entity->declared.flags & IR_READ_ONLY ||
-           (object->size && object->size / 8 < (terms_frame() & -terms_frame()));
+           (object->size && object->size / 8 < SMALLEST_PAGE);
 }
 
 /* A local variable only holds a copy. */

@@ -9,8 +9,10 @@ enum {
     OPERATION_CACHE = 1 << 17,
     MAX_ATOMS = 1 << 14,
     MAX_CARRY_NODES = 64,
-    MAX_CONDITION_NODES = 160, /* also for a bit of an entry */
+    MAX_CONDITION_NODES = 160,
+    MAX_FLAG_NODES = 1000,
     MAX_NUMBER_NODES = 48,
+    MAX_SELECTOR_NODES = 100,
     MAX_QUESTION_NODES = 3000,
     FEW_BITS = 8,   /* up to so many unknown bits, plain numbers are compared exactly */
     SPLIT_BITS = 4, /* up to so many, a shift count or factor is split into its cases */
@@ -130,6 +132,8 @@ static int room_for(const Term *term)
         return MAX_QUESTION_NODES;
     bool is_number =
         term->width > 1 && term->width < 64 && !term->holds_flags && !term->has_constant;
+    if (term->width > 1 && term->holds_flags)
+        return MAX_FLAG_NODES;
     return is_number ? MAX_NUMBER_NODES : MAX_CONDITION_NODES;
 }
 
@@ -199,6 +203,8 @@ static Term *distribute(const Term *term, bool second)
 {
     Term *operand = second ? term->b : term->a;
     Term *choice = operand->op == IR_RESIZE ? operand->a : operand;
+    if (choice->symbol && choice->symbol->definition)
+        choice = choice->symbol->definition;
     if (choice->op != TERM_CHOOSE || !choice->has_constant)
         return NULL;
     return term_choose(
@@ -279,7 +285,10 @@ static BDD comparison(Term *term)
     uint64_t unknown = term_unknown_bits(a) | term_unknown_bits(b);
     if (__builtin_popcountll(unknown) <= FEW_BITS)
         return term->op == IR_EQ ? equal_bits(term, unknown) : less_bits(term);
-    if (term->op == IR_EQ && (a->holds_flags || b->holds_flags) && unknown & ~terms_frame())
+    bool are_flags =
+        a->holds_flags || b->holds_flags ||
+        (a->width == 64 && __builtin_popcountll(unknown & terms_frame()) <= SPLIT_BITS);
+    if (term->op == IR_EQ && are_flags && unknown & ~terms_frame())
         return equal_in_parts(term, unknown & ~terms_frame());
     if ((term_is_constant(b) && (cases = distribute(term, false))) ||
         (term_is_constant(a) && (cases = distribute(term, true))))
@@ -292,6 +301,19 @@ static BDD comparison(Term *term)
     return new_atom(term, 0);
 }
 
+/* Which of two sets of flags is taken matters less than that all bits agree about it. So a large
+ * condition, such as a page-table walk's, is one atom, which is kept after its only bit. */
+static BDD selector(Term *choice)
+{
+    Term *condition = choice->c;
+    BDD exact = bit_of(condition, 0);
+    if (!choice->holds_flags || choice->width == 1 || exact <= bddtrue)
+        return exact;
+    if (condition->bits[1] == UNSET)
+        condition->bits[1] = bdd_nodecount(exact) > MAX_SELECTOR_NODES ? cut(condition, 0) : exact;
+    return condition->bits[1];
+}
+
 static BDD compute(Term *term, unsigned bit)
 {
     BDD first = UNSET;
@@ -302,7 +324,7 @@ static BDD compute(Term *term, unsigned bit)
         /* Most bits are the same in both arms, and then the condition is not needed. */
         first = bit_of(term->a, bit);
         BDD second = bit_of(term->b, bit);
-        return first == second ? first : bdd_ite(bit_of(term->c, 0), first, second);
+        return first == second ? first : bdd_ite(selector(term), first, second);
     case IR_NOT:
         return bdd_not(bit_of(term->a, bit));
     case IR_RESIZE:
@@ -346,8 +368,8 @@ BDD bit_of(Term *term, unsigned bit)
         return has_bit(term->ones, bit) ? bddtrue : bddfalse;
     if (term->bits_epoch != epoch) {
         term->bits_epoch = epoch;
-        term->bits = ARENA_ARRAY(&arena, int, term->width);
-        for (unsigned i = 0; i < term->width; i++)
+        term->bits = ARENA_ARRAY(&arena, int, term->width + 1U);
+        for (unsigned i = 0; i <= term->width; i++)
             term->bits[i] = UNSET;
     }
     if (term->bits[bit] != UNSET)

@@ -107,7 +107,11 @@ static void collect_writes(Run *run, Entity *location, Entity *variable, Access 
                                       term_constant(access.width / 8, access.at.base->width));
     }
     Value start = first_value(run, variable, &access);
-    contents->self = widen_begin(&maker, start);
+    /* A field of one structure or another has no first value that its writers are sure to see. */
+    Value seen = variable ? start
+                          : value_symbol(&maker, SYMBOL_OPAQUE, access.width, access.role,
+                                         (Origin){.what = "a field", .entity = location});
+    contents->self = widen_begin(&maker, seen);
     ((Origin *)contents->self.term->symbol->owner)->what =
         intern_printf("%s, which is computed from itself", location->name);
     contents->busy = true;
@@ -125,7 +129,7 @@ static void collect_writes(Run *run, Entity *location, Entity *variable, Access 
             any = term_or(any, taken);
         }
     }
-    widen_end(&maker, contents->self, new_choice(), start, written.term ? written : contents->self);
+    widen_end(&maker, contents->self, new_choice(), seen, written.term ? written : contents->self);
     contents->busy = false;
     contents->written = written.term ? written : start;
     contents->is_written = any;
@@ -144,12 +148,12 @@ static Value written_value(Run *run, Entity *location, Entity *variable, const A
         collect_writes(run, location, variable, *access);
     /* Whether the first value is ever used is not known, so its flags are no proof of a mistake. */
     Value start = first_value(run, variable, access);
-    if (start.flow && !term_is(contents->is_written, 0)) {
+    if ((start.flow || contents->written.flow) && !term_is(contents->is_written, 0)) {
         Origin origin = {.what = "a variable that is also written after its first value",
                          .entity = location};
         start = value_choose(&maker,
                              value_symbol(&maker, SYMBOL_OPAQUE, 1, ROLE_PROTECTION, origin).term,
-                             start, value_plain(term_constant(0, access->width)));
+                             start, contents->written);
     }
     return value_choose(&maker, contents->is_written, contents->written, start);
 }

@@ -110,17 +110,19 @@ static Value get_slot(Activation *a, State *state, const IrInstr *instr)
                          instr->width);
 }
 
-static Value assigned_value(Activation *a, const IrInstr *instr)
+static Value assigned_value(Activation *a, const Path *path, const IrInstr *instr)
 {
     Maker maker = maker_of(a->run);
-    return value_as(&maker, a->values[instr->b], role_of(a->run, instr->kind, instr->flags));
+    Role role = role_of(a->run, instr->kind, instr->flags);
+    return loss_assign(a->run, path, value_as(&maker, a->values[instr->b], role), role,
+                       instr->op == IR_STORE);
 }
 
 static void set_slot(Activation *a, State *state, const IrInstr *instr)
 {
     Run *run = a->run;
     Maker maker = maker_of(run);
-    Value value = assigned_value(a, instr);
+    Value value = assigned_value(a, &state->path, instr);
     if (a->objects[instr->a]) {
         write_pointer(run, &state->path, slot_address(a, instr->a), access_of(a, instr), value);
         return;
@@ -140,13 +142,14 @@ static void change_block(Activation *a, Path *path, const IrInstr *instr)
                    instr->imm);
 }
 
-static Value arithmetic(Activation *a, const IrInstr *instr)
+static Value arithmetic(Activation *a, const Path *path, const IrInstr *instr)
 {
     Maker maker = maker_of(a->run);
     Value left = a->values[instr->a], right = a->values[instr->b];
     if (instr->flags & IR_POINTER)
         return (Value){term_binary(instr->op, false, left.term, right.term), NULL, true};
-    return value_binary(&maker, instr->op, instr->flags & IR_SIGNED, left, right);
+    Value result = value_binary(&maker, instr->op, instr->flags & IR_SIGNED, left, right);
+    return left.flow || right.flow ? loss_operate(a, path, instr, result) : result;
 }
 
 /* Instructions that neither jump nor end a path. */
@@ -165,7 +168,7 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
     case IR_NOT:
         return value_not(&maker, a->values[instr->a]);
     case IR_RESIZE:
-        return value_resize(&maker, a->values[instr->a], instr->flags & IR_SIGNED, instr->width);
+        return loss_convert(run, &state->path, a->values[instr->a], instr);
     case IR_GET:
         return get_slot(a, state, instr);
     case IR_SET:
@@ -175,7 +178,7 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
         return load(a, &state->path, instr, a->values[instr->a]);
     case IR_STORE:
         write_pointer(run, &state->path, a->values[instr->a], access_of(a, instr),
-                      assigned_value(a, instr));
+                      assigned_value(a, &state->path, instr));
         break;
     case IR_SLOT_ADDRESS:
         return slot_address(a, instr->a);
@@ -196,7 +199,7 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
     case IR_CALL_POINTER:
         return execute_call(a, &state->path, instr);
     default:
-        return arithmetic(a, instr);
+        return arithmetic(a, &state->path, instr);
     }
     return (Value){0};
 }
@@ -222,7 +225,7 @@ static void leave(Activation *a, State *state, const IrInstr *instr)
     memset(state->slots, 0, a->slot_count * sizeof(Value));
     if (instr && instr->op == IR_RETURN)
         state->slots[a->result_slot] =
-            value_pass(&maker, FLOW_RETURN, assigned_value(a, instr), NULL);
+            value_pass(&maker, FLOW_RETURN, assigned_value(a, &state->path, instr), NULL);
     wait_at(a, a->label_count, state);
 }
 

@@ -13,7 +13,11 @@ static Memory *append(Run *run, Memory *before, Memory node)
 
 static void touch(Run *run, const void *location)
 {
-    g_hash_table_add(run->machinery->touched, (void *)location);
+    GHashTable *touched = run->machinery->touched;
+    if (!footprint_bit(run, location))
+        g_hash_table_insert(
+            touched, (void *)location,
+            GUINT_TO_POINTER(g_hash_table_size(touched) % (FOOTPRINT_BITS - 1) + 1));
 }
 
 static void hold(Term *pointer, G_GNUC_UNUSED int64_t offset, G_GNUC_UNUSED Term *condition,
@@ -99,12 +103,13 @@ Memory *memory_enter_loop(Run *run, Memory *memory, const IrInstr *header, Term 
     return append(run, memory, (Memory){.kind = LOG_LOOP, .condition = first});
 }
 
-static void mark(Footprint *footprint, const void *key)
+static void mark(const Run *run, Footprint *footprint, const void *key)
 {
-    footprint->words[footprint_bit(key) / 64] |= UINT64_C(1) << footprint_bit(key) % 64;
+    unsigned bit = footprint_bit(run, key);
+    footprint->words[bit / 64] |= (uint64_t)(bit != 0) << bit % 64;
 }
 
-static void add_node(Footprint *footprint, const Memory *node)
+static void add_node(const Run *run, Footprint *footprint, const Memory *node)
 {
     if (node->kind == LOG_JOIN || node->kind == LOG_LOOP) {
         for (size_t i = 0; i < G_N_ELEMENTS(footprint->words); i++)
@@ -112,14 +117,14 @@ static void add_node(Footprint *footprint, const Memory *node)
         footprint->has_call |= !node->footprint || node->footprint->has_call;
     } else if (node->kind == LOG_CALL) {
         for (unsigned i = 0; i < node->call.base_count; i++)
-            mark(footprint, node->call.bases[i]);
+            mark(run, footprint, node->call.bases[i]);
         footprint->has_call = true;
     } else if (node->kind == LOG_WRITE) {
-        mark(footprint, node->write.access.at.base);
-        mark(footprint, alias_class(&node->write.access));
-        mark(footprint, other_alias_class(&node->write.access));
+        mark(run, footprint, node->write.access.at.base);
+        mark(run, footprint, alias_class(&node->write.access));
+        mark(run, footprint, other_alias_class(&node->write.access));
     } else {
-        mark(footprint, node->block.to.base);
+        mark(run, footprint, node->block.to.base);
     }
 }
 
@@ -129,7 +134,7 @@ static Memory *sum_up(Run *run, Memory *a, Memory *b, Footprint **footprint)
     Footprint *sum = ARENA_ARRAY(&run->arena, Footprint, 1);
     while (a != b) {
         Memory **later = !b || (a && a->serial > b->serial) ? &a : &b;
-        add_node(sum, *later);
+        add_node(run, sum, *later);
         *later = (*later)->above;
     }
     *footprint = sum;

@@ -76,9 +76,11 @@ static inline bool is_reachable(const Object *object)
             !(object->entity->traits & (TRAIT_MACHINE | TRAIT_STATE)));
 }
 
-static inline unsigned footprint_bit(const void *key)
+/* Keys are numbered as the run touches them: a hash of their addresses would make results depend on
+ * the allocator. No footprint has bit 0. */
+static inline unsigned footprint_bit(const Run *run, const void *key)
 {
-    return (unsigned)((uintptr_t)key * UINT64_C(0x9e3779b97f4a7c15) >> 32) % FOOTPRINT_BITS;
+    return GPOINTER_TO_UINT(g_hash_table_lookup(run->machinery->touched, key));
 }
 
 static inline void *place_key(Address at)

@@ -113,7 +113,7 @@ State *execute_loop(Activation *a, State *state, uint32_t header, uint32_t end)
     g_autofree State **waiting = g_memdup2(a->waiting, (a->label_count + 1) * sizeof(State *));
     State *earlier_exit = g_steal_pointer(&loop.exit);
     int stores = (int)run->stores->len, writes = (int)run->writes->len,
-        calls = (int)run->calls->len;
+        calls = (int)run->calls->len, losses = (int)run->losses->len;
     for (unsigned tries = 0; !run_widened(&loop, entry) && !run->halted; tries++) {
         if (tries == MAX_RETRIES) {
             run->unsound = true;
@@ -124,6 +124,7 @@ State *execute_loop(Activation *a, State *state, uint32_t header, uint32_t end)
         g_ptr_array_set_size(run->stores, stores);
         g_ptr_array_set_size(run->writes, writes);
         g_ptr_array_set_size(run->calls, calls);
+        g_ptr_array_set_size(run->losses, losses);
     }
     return state_join(a, earlier_exit, loop.exit);
 }

@@ -154,6 +154,11 @@ Value widen_begin(const Maker *maker, Value first);
 /* False if the body must run again, because the value may point to more objects than it knew. */
 bool widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next);
 
+/* loss.c */
+Value loss_convert(Run *run, const Path *path, Value value, const IrInstr *instr);
+Value loss_operate(Activation *a, const Path *path, const IrInstr *instr, Value result);
+Value loss_assign(Run *run, const Path *path, Value value, Role role, bool in_memory);
+
 /* outline.c */
 const Outline *outline_of(Program *program, Entity *function);
 

@@ -235,26 +235,28 @@ static bool is_untouched(const Run *run, const Access *access)
            other_alias_class(access) == alias_class(access);
 }
 
-static bool may_have(const Footprint *footprint, const void *key)
+static bool may_have(const Footprint *footprint, unsigned bit)
 {
-    return has_bit(footprint->words[footprint_bit(key) / 64], footprint_bit(key) % 64);
+    return has_bit(footprint->words[bit / 64], bit % 64);
 }
 
 /* The latest node from this one back that may concern the access. */
-static Memory *skip_unrelated(Memory *node, const Access *access)
+static Memory *skip_unrelated(const Run *run, Memory *node, const Access *access)
 {
     const Object *object = object_of(access->at.base);
     bool aliasable = is_reachable(object) && !access->is_entry;
+    unsigned base = node ? footprint_bit(run, access->at.base) : 0,
+             class = node && aliasable ? footprint_bit(run, alias_class(access)) : 0,
+             other_class =
+                 node && aliasable && object ? footprint_bit(run, other_alias_class(access)) : 0;
     bool minds_calls = (object && object->entity && object->entity->writers->len) ||
                        (is_sealed(access) && is_reachable(object));
     for (; node && !(object && node->serial <= object->birth); node = node->above) {
         const Footprint *footprint = node->footprint;
         bool related = true;
         if (footprint)
-            related = may_have(footprint, access->at.base) ||
-                      (aliasable && (may_have(footprint, alias_class(access)) ||
-                                     may_have(footprint, other_alias_class(access)))) ||
-                      (minds_calls && footprint->has_call);
+            related = may_have(footprint, base) || may_have(footprint, class) ||
+                      may_have(footprint, other_class) || (minds_calls && footprint->has_call);
         else if (node->kind == LOG_WRITE)
             related = node->write.access.at.base == access->at.base ||
                       (aliasable && may_alias(access, &node->write.access));
@@ -274,7 +276,7 @@ Value memory_read(Run *run, Memory *memory, const Access *access)
         return initial_contents(run, access);
     Point point = run->machinery->point;
     for (Memory *node = is_untouched(run, access) ? NULL : memory;; node = node->before) {
-        node = skip_unrelated(node, access);
+        node = skip_unrelated(run, node, access);
         /* A node that makes a symbol must give the same one when it is asked again. */
         Key key = read_key(node, access);
         const Value *known = g_hash_table_lookup(run->machinery->reads, &key);

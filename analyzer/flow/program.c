@@ -136,10 +136,11 @@ Entity *program_field(Program *program, Unit *unit, IrString name)
     if (!name || unit->fields[name])
         return unit->fields[name];
     const char *text = g_intern_string(ir_string(unit->ir, name));
-    Entity *field = g_hash_table_lookup(program->fields, text);
+    const char *key = external_key(unit->image, text);
+    Entity *field = g_hash_table_lookup(program->fields, key);
     if (!field)
-        g_hash_table_insert(program->fields, (void *)text,
-                            field = new_entity(program, ENTITY_FIELD, text, ""));
+        g_hash_table_insert(program->fields, (void *)key,
+                            field = new_entity(program, ENTITY_FIELD, text, unit->image));
     return unit->fields[name] = field;
 }
 
@@ -203,6 +204,8 @@ static void note_write(Program *program, Entity *owner, const IrInstr *instr)
 static void scan_instruction(Program *program, Entity *owner, const IrInstr *instr)
 {
     const IrInstr *code = entity_code(owner);
+    owner->may_lose |=
+        instr->flags & IR_LOSSY && is_flag_role(program->environment.roles[instr->kind]);
     switch (instr->op) {
     case IR_SYMBOL_ADDRESS:
     case IR_CALL:

@@ -22,12 +22,13 @@ enum {
     TRAIT_STATE = 1 << 1,   /* a variable that the boot code computes */
     TRAIT_SLOT = 1 << 2,    /* a field that is read and written like an entry */
     TRAIT_WATCHED = 1 << 3, /* a function whose calls are recorded */
+    TRAIT_HELPER = 1 << 4,  /* a function of which a rule may ask whether a value went through it */
 };
 
 /* All that the evaluator knows of the architecture. */
 typedef struct {
     Role roles[UINT8_MAX + 1]; /* by IrKind */
-    uint64_t frame_mask;
+    uint64_t frame_mask, flag_mask;
     /* The bits of `alias_mask` have a second meaning where those of `present_mask` are clear. */
     uint64_t present_mask, alias_mask;
     uint64_t alias_value; /* a constant that has the second meaning however it is spelled */
@@ -65,6 +66,7 @@ struct Entity {
     GPtrArray *pointers; /* a field's possible functions; the fields that may hold a function */
     bool escapes;        /* its address goes where it cannot be followed */
     bool may_store;      /* it writes something that may be an entry */
+    bool may_lose;       /* it converts flags in a way that may drop some */
 
     /* Set by whoever drives the runs. */
     bool followed; /* a function that is always entered, since it stores what callers give it */

@@ -101,12 +101,14 @@ const Entity *value_state_variable(Value value)
     return flow && flow->op == FLOW_READ ? flow->entity : NULL;
 }
 
-/* A search for an operation that has the variable as one operand. */
+/* A search for an operation that has the variable as one operand, or for a helper's return. */
 typedef struct {
     const Environment *environment;
     const Entity *variable;
     IrOp op;
     GHashTable *known;
+    const GPtrArray *helpers;
+    uint64_t changed;
 } Search;
 
 static Term *found_with(const Search *search, Value mask, Value other)
@@ -122,14 +124,25 @@ static Term *found_with(const Search *search, Value mask, Value other)
 static Term *search_flow(const Search *search, Value value)
 {
     const Flow *flow = value.flow;
-    if (!flow || !flow->has_state || flow->op == FLOW_READ)
+    if (!flow || !(search->helpers ? flow->has_helper : flow->has_state) || flow->op == FLOW_READ)
         return term_truth(false);
+    if (search->helpers && flow->op == FLOW_RETURN &&
+        g_ptr_array_find((GPtrArray *)search->helpers, flow->point.frame->function->name, NULL)) {
+        const Frame *frame = flow->point.frame;
+        Term *given = frame->argument_count
+                          ? term_resize(frame->arguments[0].term, false, flow->term->width)
+                          : flow->term;
+        if (!search->changed)
+            return term_truth(true);
+        return term_or(term_any(term_binary(IR_XOR, false, flow->term, given), search->changed),
+                       search_flow(search, flow->a));
+    }
     Term *found = g_hash_table_lookup(search->known, flow);
     if (found)
         return found;
     Term *a = search_flow(search, flow->a), *b = search_flow(search, flow->b);
     found = flow->op == FLOW_CHOOSE ? term_choose(flow->condition, a, b) : term_or(a, b);
-    if (flow->op == search->op)
+    if (!search->helpers && flow->op == search->op)
         found = term_or(found, term_or(found_with(search, flow->a, flow->b),
                                        found_with(search, flow->b, flow->a)));
     g_hash_table_insert(search->known, (void *)flow, found);
@@ -139,11 +152,17 @@ static Term *search_flow(const Search *search, Value value)
 Term *value_ors(Value value, const Entity *variable)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    return search_flow(&(Search){NULL, variable, IR_OR, known}, value);
+    return search_flow(&(Search){.variable = variable, .op = IR_OR, .known = known}, value);
 }
 
 Term *value_erases_alias(const Environment *environment, Value value, const Entity *variable)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    return search_flow(&(Search){environment, variable, IR_AND, known}, value);
+    return search_flow(&(Search){environment, variable, IR_AND, .known = known}, value);
+}
+
+Term *value_passes(Value value, const GPtrArray *names, uint64_t changed)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    return search_flow(&(Search){.known = known, .helpers = names, .changed = changed}, value);
 }

@@ -10,6 +10,7 @@ Run *run_new(Program *program, const RunOptions *options)
                  .stores = g_ptr_array_new(),
                  .writes = g_ptr_array_new(),
                  .calls = g_ptr_array_new(),
+                 .losses = g_ptr_array_new(),
                  .entered = g_hash_table_new(NULL, NULL)};
     run->machinery = ARENA_NEW(
         &run->arena, Machinery, .reads = key_table_new(), .touched = g_hash_table_new(NULL, NULL),
@@ -30,6 +31,7 @@ void run_free(Run *run)
     g_ptr_array_unref(run->stores);
     g_ptr_array_unref(run->writes);
     g_ptr_array_unref(run->calls);
+    g_ptr_array_unref(run->losses);
     arena_clear(&run->arena);
     g_free(run);
 }
@@ -42,12 +44,16 @@ Run *run_function(Program *program, Entity *function, const RunOptions *options)
     run->root = ARENA_NEW(&run->arena, Frame, .function = function, .arguments = arguments,
                           .argument_count = count);
     run->machinery->point.frame = run->root;
+    Maker maker = maker_of(run);
     for (unsigned i = 0; i < count; i++) {
         const IrSlot *slot = &entity_slots(function)[i];
-        arguments[i] = unknown_value(
-            run, slot->width, slot->kind, slot->flags,
-            (Origin){.what = intern_printf("the parameter %s", entity_string(function, slot->name)),
-                     .root = function});
+        Origin origin = {.what =
+                             intern_printf("the parameter %s", entity_string(function, slot->name)),
+                         .root = function};
+        arguments[i] =
+            options->any_arguments
+                ? value_symbol(&maker, SYMBOL_CHOICE, slot->width, ROLE_PROTECTION, origin)
+                : unknown_value(run, slot->width, slot->kind, slot->flags, origin);
     }
     run->result = enter_function(run, &(Path){.alive = true}, run->root);
     bits_begin_questions();

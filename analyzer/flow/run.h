@@ -35,6 +35,16 @@ typedef struct {
     unsigned argument_count;
 } Call;
 
+typedef enum { LOSS_NARROWING, LOSS_COMPLEMENT, LOSS_BOOL } LossKind;
+
+/* Flags that were dropped at `point`, and are missed at `use`. */
+typedef struct {
+    LossKind kind;
+    Point point, use;
+    const Guard *guard;
+    Term *lost;
+} Loss;
+
 /* What holds of an entry because of how it was looked up. */
 typedef struct Lookup {
     Term *entry, *holds;
@@ -51,6 +61,7 @@ typedef struct {
     bool boots;         /* the state variables start as they are initialised */
     GHashTable *so_far; /* early in the boot: no other function has written a static variable yet */
     const Entity *record; /* a variable or field whose writes are recorded as `writes` */
+    bool any_arguments;   /* they are flags, and take every value */
     CallHook *hook;
     void *hook_data;
 } RunOptions;
@@ -62,7 +73,7 @@ struct Run {
     Value result;
     const Guard *returns;       /* when the function returns; constant false if it never does */
     GPtrArray *stores, *writes; /* Store */
-    GPtrArray *calls;           /* Call */
+    GPtrArray *calls, *losses;
     const Lookup *lookups;
     GHashTable *entered; /* the functions that it entered */
     bool exhausted;      /* calls that matter were left out for lack of budget */
@@ -86,6 +97,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 /* For a hook: what a variable holds at the call. */
 Value run_peek(Run *run, Entity *variable);
+
+/* frame.c: when the entry holds a frame number that is not inverted. */
+Term *has_plain_frame(Run *run, Term *entry);
 
 /* The variable or function whose address this is, or NULL. */
 Entity *addressed_entity(Term *pointer);

@@ -165,16 +165,12 @@ Term *term_choose(Term *condition, Term *a, Term *b)
                          .has_constant = a->has_constant || b->has_constant});
 }
 
-static uint64_t possible(const Term *term)
-{
-    return ~term->zeros & low_bits(term->width);
-}
-
 /* The least and greatest sums agree on each bit that no unknown bit or carry reaches. */
 static void know_sum(Term *sum, uint64_t b_ones, uint64_t b_possible, uint64_t carry)
 {
     const Term *a = sum->a;
-    uint64_t least = a->ones + b_ones + carry, greatest = possible(a) + b_possible + carry;
+    uint64_t least = a->ones + b_ones + carry,
+             greatest = term_possible_bits(a) + b_possible + carry;
     uint64_t unknown = (least ^ greatest) | term_unknown_bits(a) | (b_ones ^ b_possible);
     sum->ones = least & ~unknown;
     sum->zeros = ~least & ~unknown;
@@ -187,7 +183,7 @@ static void know_shift(Term *term)
         return;
     unsigned count = (unsigned)term->b->ones;
     ir_fold(term->op, term->is_signed, term->width, a->ones, count, &term->ones);
-    ir_fold(term->op, term->is_signed, term->width, possible(a), count, &term->zeros);
+    ir_fold(term->op, term->is_signed, term->width, term_possible_bits(a), count, &term->zeros);
     term->zeros = ~term->zeros;
     term->holds_flags = a->holds_flags;
 }
@@ -212,7 +208,7 @@ static void know_bits(Term *term)
     case IR_AND:
         term->ones = a->ones & b->ones;
         term->zeros = are_opposite(a, b) ? UINT64_MAX : a->zeros | b->zeros;
-        term->holds_flags &= (possible(term) & ~frame) != 0;
+        term->holds_flags &= (term_possible_bits(term) & ~frame) != 0;
         break;
     case IR_OR:
         term->ones = are_opposite(a, b) ? UINT64_MAX : a->ones | b->ones;
@@ -223,13 +219,14 @@ static void know_bits(Term *term)
         term->zeros = a == b ? UINT64_MAX : (a->ones & b->ones) | (a->zeros & b->zeros);
         break;
     case IR_ADD:
-        know_sum(term, b->ones, possible(b), 0);
+        know_sum(term, b->ones, term_possible_bits(b), 0);
         break;
     case IR_SUB:
         know_sum(term, b->zeros, ~b->ones & low_bits(b->width), 1);
         break;
     case IR_MUL:
-        term->zeros = low_bits(lowest_bit(possible(a)) + lowest_bit(possible(b)));
+        term->zeros =
+            low_bits(lowest_bit(term_possible_bits(a)) + lowest_bit(term_possible_bits(b)));
         break;
     case IR_SHL:
     case IR_SHR:
@@ -295,9 +292,9 @@ static Term *simplify(IrOp op, bool is_signed, Term *a, Term *b)
 {
     if (op == IR_EQ)
         return simplify_equality(a, b);
-    if (op == IR_AND && (a == b || !(possible(a) & ~b->ones)))
+    if (op == IR_AND && (a == b || !(term_possible_bits(a) & ~b->ones)))
         return a;
-    if (op == IR_OR && (a == b || !(possible(b) & ~a->ones)))
+    if (op == IR_OR && (a == b || !(term_possible_bits(b) & ~a->ones)))
         return a;
     if (op == IR_SUB && a == b)
         return term_constant(0, a->width);

@@ -91,6 +91,11 @@ static inline uint64_t term_unknown_bits(const Term *term)
     return ~(term->ones | term->zeros) & low_bits(term->width);
 }
 
+static inline uint64_t term_possible_bits(const Term *term)
+{
+    return ~term->zeros & low_bits(term->width);
+}
+
 static inline bool term_is_class(const Term *term, SymbolClass class)
 {
     return term->symbol && term->symbol->class == class;

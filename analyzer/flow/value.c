@@ -1,14 +1,39 @@
 #include "flow/value.h"
 
+static uint64_t lost_of(Value value)
+{
+    return value.flow ? value.flow->lost : 0;
+}
+
+/* The bits that an AND lets through, or would if the mask were wide enough. */
+static uint64_t passed_by(Value mask)
+{
+    return sign_extend(term_possible_bits(mask.term), mask.term->width) | lost_of(mask);
+}
+
+static uint64_t still_lost(uint8_t op, Value a, Value b)
+{
+    if (op == IR_AND)
+        return (lost_of(a) & passed_by(b)) | (lost_of(b) & passed_by(a));
+    if (op == IR_OR || op == IR_XOR || op == IR_ADD)
+        return (lost_of(a) & ~term_possible_bits(b.term)) |
+               (lost_of(b) & ~term_possible_bits(a.term));
+    return op >= IR_NOT ? lost_of(a) | lost_of(b) : 0;
+}
+
 static Value with_flow(const Maker *maker, Term *term, uint8_t op, Value a, Value b)
 {
-    bool has_entry = (a.flow && a.flow->has_entry) || (b.flow && b.flow->has_entry);
-    bool has_state =
-        op == FLOW_READ || (a.flow && a.flow->has_state) || (b.flow && b.flow->has_state);
+    static const Flow NONE = {0};
+    const Flow *left = a.flow ? a.flow : &NONE, *right = b.flow ? b.flow : &NONE;
+    bool in_helper = op == FLOW_RETURN && maker->point.frame->function->traits & TRAIT_HELPER;
     return (Value){term,
-                   ARENA_NEW(maker->arena, Flow, .op = op, .has_entry = has_entry,
-                             .has_state = has_state, .a = a, .b = b, .term = term,
-                             .point = maker->point),
+                   ARENA_NEW(maker->arena, Flow, .op = op,
+                             .has_entry = left->has_entry || right->has_entry,
+                             .has_state = op == FLOW_READ || left->has_state || right->has_state,
+                             .has_helper = in_helper || left->has_helper || right->has_helper,
+                             .lost = left->lost || right->lost ? still_lost(op, a, b) : 0,
+                             .loss = left->lost ? left->loss : right->loss, .a = a, .b = b,
+                             .term = term, .point = maker->point),
                    false};
 }
 

@@ -42,8 +42,11 @@ enum {
 
 struct Flow {
     uint8_t op;
-    bool has_state; /* a state variable has a part in it */
-    bool has_entry; /* some of its flags may come from an entry that was read */
+    bool has_state;   /* a state variable has a part in it */
+    bool has_entry;   /* some of its flags may come from an entry that was read */
+    bool has_helper;  /* it went through a function with TRAIT_HELPER */
+    uint64_t lost;    /* flags that it would have but for `loss` */
+    const Flow *loss; /* a conversion or an AND, with the value before it as `a` */
     Value a, b;
     Term *term, *condition;
     Point point;
@@ -114,6 +117,10 @@ const Entity *value_state_variable(Value value);
 
 /* When the whole variable is ORed into the value. */
 Term *value_ors(Value value, const Entity *variable);
+
+/* When the value went through one of the functions of these names. With `changed`, only if one
+ * of those bits came out otherwise than it went in as the first argument. */
+Term *value_passes(Value value, const GPtrArray *names, uint64_t changed);
 
 /* When an AND with the variable clears a bit that has its second meaning. */
 Term *value_erases_alias(const Environment *environment, Value value, const Entity *variable);

@@ -74,6 +74,7 @@ Value widen_begin(const Maker *maker, Value first)
         widened.flow->op = FLOW_SAME;
         widened.flow->has_state = first.flow->has_state;
         widened.flow->has_entry = first.flow->has_entry;
+        widened.flow->has_helper = first.flow->has_helper;
     }
     widened.is_address = first.is_address;
     return widened;

@@ -74,6 +74,7 @@ Operand binary(Lowering *l, IrOp op, bool is_signed, Operand a, Operand b, CXCur
         Operand result = is_bitwise(op) && (!a.constant || (!a.kind && b.kind)) ? b : a;
         result.constant = folded;
         result.is_marked &= is_bitwise(op);
+        result.is_complement = op == IR_AND && a.is_complement && b.is_complement;
         if (op == IR_SHL && a.constant == 1 && b.spelled.kind)
             result.is_marked = g_ptr_array_find(l->vocabulary->marked, word_at(l, b.spelled), NULL);
         return result;
@@ -92,12 +93,34 @@ Operand complement(Lowering *l, Operand operand, CXCursor cursor)
 {
     if (operand.is_constant && (!operand.kind || operand.width == 1)) {
         operand.constant ^= low_bits(operand.width);
+        operand.is_complement = cursor.kind != 0;
         return operand;
     }
     IrInstr instr = {.op = IR_NOT, .width = (uint8_t)operand.width, .a = use(l, operand)};
     if (cursor.kind)
         instr.position = position_of(l, cursor);
-    return emit(l, instr);
+    Operand result = emit(l, instr);
+    result.is_complement = cursor.kind != 0;
+    return result;
+}
+
+static Operand resize_with_loss(Lowering *l, Operand operand, IrKind kind, unsigned width,
+                                CXCursor cursor)
+{
+    return emit(l, (IrInstr){.op = IR_RESIZE,
+                             .width = (uint8_t)width,
+                             .a = use(l, operand),
+                             .flags = IR_LOSSY,
+                             .kind = is_flag_kind(l, kind) ? kind : operand.kind,
+                             .position = position_of(l, cursor)});
+}
+
+Operand narrow(Lowering *l, Operand operand, IrKind kind, unsigned width, CXCursor cursor)
+{
+    bool is_safe = operand.width <= width || !cursor.kind ||
+                   (operand.is_constant && !(operand.kind && operand.constant >> width));
+    return is_safe ? resize(l, operand, false, width)
+                   : resize_with_loss(l, operand, kind, width, cursor);
 }
 
 Operand resize(Lowering *l, Operand operand, bool is_signed, unsigned width)
@@ -109,6 +132,7 @@ Operand resize(Lowering *l, Operand operand, bool is_signed, unsigned width)
                                  .width = (uint8_t)width,
                                  .a = operand.instr,
                                  .flags = is_signed ? IR_SIGNED : 0});
+    operand.is_complement = false;
     if (is_signed)
         operand.constant = sign_extend(operand.constant, operand.width);
     operand.constant &= low_bits(width);
@@ -125,13 +149,18 @@ Operand truth(Lowering *l, Operand operand)
                       nowhere);
 }
 
-Operand convert(Lowering *l, Operand operand, const Shape *from, const Shape *to)
+Operand convert(Lowering *l, Operand operand, const Shape *from, const Shape *to, CXCursor cursor)
 {
     if (to->class == SHAPE_VOID)
         return operand;
     if (to->class == SHAPE_BOOL && from->class != SHAPE_BOOL)
         return resize(l, truth(l, operand), false, to->width);
-    operand = resize(l, operand, from->is_signed, to->width);
+    if (to->width < operand.width)
+        operand = narrow(l, operand, from->kind, to->width, cursor);
+    else if (to->width > operand.width && operand.is_complement && !from->is_signed)
+        operand = resize_with_loss(l, operand, to->kind, to->width, cursor);
+    else
+        operand = resize(l, operand, from->is_signed, to->width);
     if (operand.is_constant && is_flag_kind(l, to->kind))
         operand.kind = to->kind;
     return operand;

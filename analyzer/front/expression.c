@@ -64,7 +64,7 @@ static Operand lower_cast(Lowering *l, CXCursor cursor, CXCursor operand)
         if (target->kind != target_of(l, to)->kind)
             address_of(l, (Place){.pointer = value, .shape = target, .kind = target->kind});
     }
-    return convert(l, value, from, to);
+    return convert(l, value, from, to, cursor);
 }
 
 /* The caller has jumped to `otherwise` where the second arm applies. */
@@ -106,7 +106,8 @@ static Operand lower_elvis(Lowering *l, CXCursor cursor, Children children)
 {
     Label otherwise = new_label(l);
     Operand value = lower_value(l, children.items[0]);
-    Operand converted = convert(l, value, shape_of(l, children.items[0]), shape_of(l, cursor));
+    Operand converted =
+        convert(l, value, shape_of(l, children.items[0]), shape_of(l, cursor), cursor);
     branch(l, complement(l, truth(l, value), (CXCursor){0}), &otherwise, cursor);
     return lower_arms(l, cursor, &converted, children.items[0], children.items[3], &otherwise);
 }
@@ -266,6 +267,26 @@ static Operand lower_arithmetic(Lowering *l, CXCursor cursor, IrOp op, Operand a
     return binary(l, op, left->is_signed, a, resize(l, b, false, a.width), cursor);
 }
 
+static bool is_truth_value(Lowering *l, CXCursor cursor)
+{
+    cursor = strip(l, cursor, true);
+    return shape_of(l, cursor)->class == SHAPE_BOOL ||
+           (cursor.kind == CXCursor_UnaryOperator &&
+            clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_LNot);
+}
+
+static Operand mark_truth_mask(Lowering *l, Operand result, IrOp op, Children operands)
+{
+    for (unsigned i = 0; op == IR_AND && !result.is_constant && i < 2; i++) {
+        if (!is_truth_value(l, operands.items[i]))
+            continue;
+        IrInstr *instr = &g_array_index(l->ir->instrs, IrInstr, l->body.first_instr + result.instr);
+        instr->flags |= IR_LOSSY;
+        instr->kind = shape_of(l, operands.items[!i])->kind;
+    }
+    return result;
+}
+
 static Operand lower_binary(Lowering *l, CXCursor cursor)
 {
     BinaryKind kind = clang_getCursorBinaryOperatorKind(cursor);
@@ -286,7 +307,9 @@ static Operand lower_binary(Lowering *l, CXCursor cursor)
     if (kind >= CXBinaryOperator_LT && kind <= CXBinaryOperator_NE)
         return resize(l, lower_comparison(l, kind, a, b, shape->is_signed), false,
                       shape_of(l, cursor)->width);
-    return lower_arithmetic(l, cursor, ARITHMETIC[kind], a, shape, b, shape_of(l, right));
+    return mark_truth_mask(
+        l, lower_arithmetic(l, cursor, ARITHMETIC[kind], a, shape, b, shape_of(l, right)),
+        ARITHMETIC[kind], children);
 }
 
 static Operand lower_compound_assignment(Lowering *l, CXCursor cursor)
@@ -302,8 +325,10 @@ static Operand lower_compound_assignment(Lowering *l, CXCursor cursor)
     const Shape *common = right;
     if (is_pointer(left) || op == IR_SHL || op == IR_SHR)
         common = left->width < PROMOTED.width ? &PROMOTED : left;
-    Operand a = convert(l, load(l, place, cursor), left, common);
-    Operand value = convert(l, lower_arithmetic(l, cursor, op, a, common, b, right), common, left);
+    Operand a = convert(l, load(l, place, cursor), left, common, cursor);
+    Operand value =
+        mark_truth_mask(l, lower_arithmetic(l, cursor, op, a, common, b, right), op, children);
+    value = convert(l, value, common, left, cursor);
     store(l, place, value, cursor);
     return place.bits ? load(l, place, cursor) : value;
 }

@@ -168,7 +168,8 @@ static void fill(Lowering *l, Place place, CXCursor initializer)
     if (initializer.kind != CXCursor_InitListExpr) {
         /* In a list as written the conversion to the member's type may be missing. */
         Operand value = lower_value(l, initializer);
-        store(l, place, convert(l, value, shape_of(l, initializer), place.shape), initializer);
+        store(l, place, convert(l, value, shape_of(l, initializer), place.shape, initializer),
+              initializer);
     } else if (is_aggregate(place.shape)) {
         fill_list(l, place, initializer);
     } else if (children_of(l, initializer).count) {

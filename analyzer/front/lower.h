@@ -47,7 +47,7 @@ typedef struct {
 
 /* A value. Constants stay symbolic until an instruction needs them. */
 typedef struct {
-    bool is_constant, is_marked;
+    bool is_constant, is_marked, is_complement;
     IrKind kind; /* of a constant */
     unsigned width;
     uint64_t constant;
@@ -141,7 +141,8 @@ Operand binary(Lowering *l, IrOp op, bool is_signed, Operand a, Operand b, CXCur
 Operand complement(Lowering *l, Operand operand, CXCursor cursor);
 Operand resize(Lowering *l, Operand operand, bool is_signed, unsigned width);
 Operand truth(Lowering *l, Operand operand);
-Operand convert(Lowering *l, Operand operand, const Shape *from, const Shape *to);
+Operand convert(Lowering *l, Operand operand, const Shape *from, const Shape *to, CXCursor cursor);
+Operand narrow(Lowering *l, Operand operand, IrKind kind, unsigned width, CXCursor cursor);
 Label new_label(Lowering *l);
 void place_label(Lowering *l, const Label *label);
 void jump(Lowering *l, Label *label);

@@ -157,7 +157,7 @@ void store(Lowering *l, Place place, Operand value, CXCursor cursor)
             instr.op = IR_CLOBBER;
     } else {
         instr = access_to(l, place, IR_SET, IR_STORE);
-        value = resize(l, value, false, instr.width);
+        value = narrow(l, value, 0, instr.width, cursor);
         if (value.is_constant && is_flag_kind(l, place.kind))
             value.kind = place.kind;
     }

@@ -47,6 +47,9 @@ enum {
     IR_TARGET = 1 << 12,      /* a kind that describes what the pointer points to */
     IR_UNUSED = 1 << 13,      /* a call whose result is dropped */
     IR_BOOLEAN = 1 << 14,     /* the value is 0 or 1 */
+    /* A conversion that narrows, or widens a complement with zeros; an AND with a truth value. The
+     * kind is that of the wide side. */
+    IR_LOSSY = 1 << 15,
 };
 
 typedef struct {
