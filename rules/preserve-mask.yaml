@@ -1,4 +1,5 @@
 rule: preserve-mask
+arch: x86
 severity: error
 summary: A protection change drops a bit that it must keep, or keeps one that it must replace.
 description: |
@@ -12,7 +13,6 @@ right: |
 fix: put exactly the bits that must stay into the mask
 checks:
   - at: contract
-    arch: x86
     about: pte_modify
     code: |
       pteval_t LEAF(pte_t before, pgprot_t given) {
@@ -27,7 +27,6 @@ checks:
       }
     message: pte_modify() does not keep a bit that a change of protection must keep
   - at: contract
-    arch: x86
     about: pte_modify
     code: |
       pteval_t LEAF(pte_t before, pgprot_t given) {
@@ -37,7 +36,6 @@ checks:
       }
     message: pte_modify() does not take a right from the new protection
   - at: contract
-    arch: x86
     about: pmd_modify
     code: |
       pteval_t LEAF(pmd_t before, pgprot_t given) {
@@ -51,7 +49,6 @@ checks:
       }
     message: pmd_modify() does not keep a bit that a change of protection must keep
   - at: contract
-    arch: x86
     about: pmd_modify
     code: |
       pteval_t LEAF(pmd_t before, pgprot_t given) {
@@ -61,7 +58,6 @@ checks:
       }
     message: pmd_modify() does not take a right from the new protection
   - at: contract
-    arch: x86
     about: pgprot_modify
     code: |
       pteval_t LEAF(pgprot_t before, pgprot_t given) {

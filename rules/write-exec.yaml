@@ -1,4 +1,5 @@
 rule: write-exec
+arch: x86
 severity: error
 summary: A kernel leaf is writable and executable.
 description: |
@@ -14,11 +15,9 @@ right: |
 fix: map the memory writable or executable, but not both
 checks:
   - when: writable_code && !private && !may_be_writable_code && !changed_by.fixed_rights
-    arch: x86
     message: kernel mapping is both writable and executable
     explain: [new.NX, new.RW]
   - when: NX && in.alias && stays_present && old.NX && !new.NX && !changed_by.fixed_rights
-    arch: x86
     message: the change makes the page's alias executable too
     explain: new.NX
     blame: origin

@@ -266,13 +266,6 @@ static bool drop_other_arches(const Loading *loading, GError **error)
     for (unsigned i = model->rules->len; i-- > 0;) {
         const Rule *rule = model->rules->pdata[i];
         bool applies = false;
-        for (unsigned j = rule->checks->len; j-- > 0;) {
-            const Check *check = rule->checks->pdata[j];
-            if (!is_for_us(loading, check->arches, check->at, &applies, error))
-                return false;
-            if (!applies)
-                g_ptr_array_remove_index(rule->checks, j);
-        }
         if (!is_for_us(loading, rule->arches, rule->at, &applies, error))
             return false;
         if (!applies)

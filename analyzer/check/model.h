@@ -122,7 +122,7 @@ typedef struct {
     Written at;
     const char *on_name, *when_text, *needs_text, *within, *message, *fix, *severity_name, *blame,
         *filter_name;
-    GPtrArray *arches, *explain_texts;
+    GPtrArray *explain_texts;
     const char *requires_name;
     const char *code;
     GPtrArray *about;

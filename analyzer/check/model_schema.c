@@ -87,12 +87,12 @@ const Schema MODEL_SCHEMA = SCHEMA(
 
 static const Schema CHECK =
     SCHEMA("a check", Check, TEXT(Check, "at", on_name), TEXT(Check, "within", within),
-           TEXT(Check, "when", when_text), TEXTS(Check, "arch", arches, false),
-           TEXT(Check, "needs", needs_text), NEEDED(Check, "message", message),
-           TEXT(Check, "fix", fix), TEXT(Check, "severity", severity_name),
-           TEXTS(Check, "explain", explain_texts, false), TEXT(Check, "blame", blame),
-           TEXT(Check, "filter", filter_name), TEXT(Check, "requires", requires_name),
-           TEXT(Check, "code", code), TEXTS(Check, "about", about, false));
+           TEXT(Check, "when", when_text), TEXT(Check, "needs", needs_text),
+           NEEDED(Check, "message", message), TEXT(Check, "fix", fix),
+           TEXT(Check, "severity", severity_name), TEXTS(Check, "explain", explain_texts, false),
+           TEXT(Check, "blame", blame), TEXT(Check, "filter", filter_name),
+           TEXT(Check, "requires", requires_name), TEXT(Check, "code", code),
+           TEXTS(Check, "about", about, false));
 
 const Schema RULE_SCHEMA = SCHEMA(
     "a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false),
