@@ -12,7 +12,7 @@ right: |
   prot = pgprot_large_2_4k(pmd_pgprot(*pmdp));
 fix: convert the flags with pgprot_large_2_4k() or pgprot_4k_2_large()
 checks:
-  - when: level.pte && !in.large_as_pte && via.pmd_flags && stays_present && old.PSE && new.PAT != old.PAT_LARGE
+  - when: level.pte && !in.large_as_pte && !in_place && via.pmd_flags && stays_present && old.PSE && new.PAT != old.PAT_LARGE
     message: 4K entry that is made from a large one does not have its PAT bit in bit 7
     explain: new.PAT
     blame: operation

@@ -14,10 +14,10 @@ right: |
   set_memory_rox((unsigned long)code, count);
 fix: map the memory writable or executable, but not both
 checks:
-  - when: writable_code && !private && !may_be_writable_code && !changed_by.fixed_rights
+  - when: writable_code && !private && !may_be_writable_code && !truncated && !changed_by.fixed_rights
     message: kernel mapping is both writable and executable
     explain: [new.NX, new.RW]
-  - when: NX && in.alias && stays_present && old.NX && !new.NX && !changed_by.fixed_rights
+  - when: NX && in.alias && stays_present && old.NX && !new.NX && !truncated && !changed_by.fixed_rights
     message: the change makes the page's alias executable too
     explain: new.NX
     blame: origin

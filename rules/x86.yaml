@@ -112,13 +112,13 @@ facts:
   - name: PCID
     test: cpu_feature_enabled(X86_FEATURE_PCID)
   - name: NX
-    test: boot_cpu_has(X86_FEATURE_NX)
+    test: _PAGE_NX && boot_cpu_has(X86_FEATURE_NX)
   - name: XENPV
     test: IS_ENABLED(CONFIG_XEN_PV) && boot_cpu_has(X86_FEATURE_XENPV)
   - name: X86_64
     test: IS_ENABLED(CONFIG_X86_64)
   - name: INVERTS_FRAMES
-    test: protnone_mask(_PAGE_PROTNONE) || CONFIG_PGTABLE_LEVELS > 2
+    test: sizeof(protnone_mask(0)) == sizeof(pteval_t)
   - name: SHADOW_STACKS
     test: IS_ENABLED(CONFIG_X86_64) && _PAGE_SAVED_DIRTY
 machines:
@@ -316,10 +316,10 @@ contexts:
     functions: cpa_process_alias
     reason: Repeats such a change on the page's other mapping, in the direct map or the image.
   - name: startup
-    functions: [__startup_64, '_*early_make_pgtable']
+    functions: [__startup_64, '_*early_make_pgtable', mk_early_pgtbl_32, init_map]
     reason: >
-      These work on the boot tables. cleanup_highmap() zeroes what the first unmaps, and the flags
-      of the second get NX in assembly.
+      These work on the boot tables, which are replaced later. cleanup_highmap() zeroes what the
+      first unmaps, and the flags of the second get NX in assembly.
   - name: large_as_pte
     functions: __set_pmd_pte
     reason: Stores a PMD or PUD through a pte_t.
@@ -327,11 +327,18 @@ contexts:
     functions: [set_memory_x, set_memory_rw, __set_pages_p]
     reason: Each adds one right, and its caller must have taken the other away.
   - name: firmware
-    functions: [kernel_map_pages_in_pgd, 'efi_\w+']
-    reason: Firmware code may write to itself, and says so in its memory map.
+    functions: [kernel_map_pages_in_pgd, populate_pgd]
+    reason: Fills the firmware's own page tables. Its code may write to itself.
   - name: trampoline
-    functions: [relocate_restore_code, 'init_transition_pgtable', 'machine_kexec_prepare\w*', 'resume_physical_mapping_init', 'set_up_temporary_\w+', 'map_tboot_pages?', 'init_trampoline\w*']
-    reason: Runs a small stub from its own tables while the kernel is replaced, parked or woken.
+    functions:
+      - relocate_restore_code
+      - init_transition_pgtable
+      - 'machine_kexec_page_table\w*'
+      - 'resume_physical_mapping_init'
+      - 'set_up_temporary_\w+'
+      - 'map_tboot_pages?'
+      - 'sme_populate_pgd\w*'
+    reason: Runs a small stub from its own tables while the kernel is encrypted, replaced, parked or woken.
   - name: make_global
     functions: set_memory_global
     reason: Setting GLOBAL is what it is for.
@@ -404,11 +411,17 @@ definitions:
       (level.pmd || level.pud || in.large_as_pte) && !private && !new.PRESENT && new.PSE &&
       !(derived && !old.PRESENT && old.PSE) && !via.invalidation
   - name: exposes_frame
-    is: INVERTS_FRAMES && !level.top && !new.PRESENT && plain_frame && !(derived && old.empty)
+    # An entry whose only flag was PRESENT is not inverted either, but no live one is like that.
+    is: >
+      INVERTS_FRAMES && !level.top && !new.PRESENT && plain_frame && !(derived && old.empty) &&
+      (!derived || new.RW || new.USER || new.ACCESSED || new.DIRTY || new.PSE || new.GLOBAL || new.NX)
   - name: writable_code
     is: NX && new.PRESENT && leaf && new.RW && !new.NX && !saved && !(derived && old.RW && !old.NX)
   - name: may_be_writable_code
-    is: short_lived || in.make_executable_or_writable || in.firmware || in.trampoline || in.identity
+    # On 32-bit the direct map holds the kernel's text, which mark_rodata_ro() protects later.
+    is: >
+      short_lived || in.make_executable_or_writable || in.firmware || in.trampoline || in.identity ||
+      (in.direct_map && !X86_64)
   - name: on_image_only
     is: in.make_global || in.make_nonglobal
 

@@ -58,13 +58,17 @@ static void turn_off_inapplicable(const Analysis *analysis)
 {
     EACH (const Rule, rule, analysis->model->rules) {
         unsigned off = 0;
-        EACH (Check, check, rule->checks)
+        const char *names = "";
+        g_autoptr(GPtrArray) told = g_ptr_array_new();
+        EACH (Check, check, rule->checks) {
             off += (check->lacks = check_lacks(analysis, check)) != NULL;
-        EACH (const Check, check, rule->checks)
-            if (check->lacks)
-                add_note(analysis->results->limits, (Where){0},
-                         intern_printf("this build has no %s, so %s%s is off", check->lacks,
-                                       off < rule->checks->len ? "part of " : "", rule->id));
+            if (check->lacks && add_unique(told, check->lacks))
+                names = join_text(names, " and no ", check->lacks);
+        }
+        if (off)
+            add_note(analysis->results->limits, (Where){0},
+                     intern_printf("this build has no %s, so %s%s is off", names,
+                                   off < rule->checks->len ? "part of " : "", rule->id));
     }
 }
 

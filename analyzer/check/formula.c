@@ -41,6 +41,7 @@ static Formula *resolve_word(Parser *parser, const char *word)
         unsigned needs;
     } WORDS[] = {{"true", FORMULA_TRUE, 0},
                  {"slot", FORMULA_SLOT, SEES_ENTRY},
+                 {"truncated", FORMULA_TRUNCATED, SEES_STORE},
                  {"plain_frame", FORMULA_PLAIN_FRAME, SEES_STORE},
                  {"booted", FORMULA_LAST, SEES_STATE},
                  {"derived", FORMULA_DERIVED, SEES_STORE},

@@ -28,6 +28,7 @@ typedef enum {
     FORMULA_VIA,
     FORMULA_CHANGED_BY,
     FORMULA_SLOT,
+    FORMULA_TRUNCATED,
     FORMULA_PLAIN_FRAME,
     FORMULA_LOST_BY,
 } FormulaKind;

@@ -161,6 +161,8 @@ static Term *store_term(const Formula *formula, const Scene *scene)
         return term_truth(is_level(scene, formula->named->name));
     case FORMULA_SLOT:
         return term_truth(is_slot(origin_of(scene->entry)->entity));
+    case FORMULA_TRUNCATED:
+        return term_truth(store->value.flow && store->value.flow->is_truncated);
     case FORMULA_VIA:
     case FORMULA_CHANGED_BY:
         return value_passes(

@@ -16,6 +16,7 @@ typedef struct {
     GQueue queue;
     GPtrArray *waiting;  /* tasks that want something traced */
     GHashTable *cut_off; /* followed function -> why its callers were not all run */
+    GHashTable *decided; /* outcome_key() of the closed outcomes */
     unsigned runs;
 } Survey;
 
@@ -205,6 +206,14 @@ static const char *why_uncovered(const Survey *survey, const Entity *function)
     return reason;
 }
 
+static void *outcome_key(const Outcome *outcome)
+{
+    const Where *site = &outcome->site;
+    const uintptr_t parts[] = {(uintptr_t)site->file, site->line, site->column,
+                               (uintptr_t)outcome->verdict.rule, outcome->check};
+    return GSIZE_TO_POINTER(digest_bytes(0, parts, sizeof parts));
+}
+
 static void publish(const Survey *survey, Task *task, bool open)
 {
     Results *results = survey->analysis->results;
@@ -219,8 +228,10 @@ static void publish(const Survey *survey, Task *task, bool open)
             continue;
         /* A caller that nothing calls adds no behaviour, unless it is all that is known of the
          * store. */
-        if (open && !uncovered && results_has_verdict(results, outcome.site, outcome.verdict.rule))
+        if (open && !uncovered && g_hash_table_contains(survey->decided, outcome_key(&outcome)))
             continue;
+        if (!open)
+            g_hash_table_add(survey->decided, outcome_key(&outcome));
         if (open)
             outcome.verdict.reason = intern_printf(
                 "%s; %s() gets it from its callers, and %s", outcome.verdict.reason,
@@ -256,12 +267,14 @@ void survey_stores(Analysis *analysis)
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free),
                          waiting = g_ptr_array_new();
     g_autoptr(GHashTable) by_function = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                          cut_off = g_hash_table_new(NULL, NULL);
+                          cut_off = g_hash_table_new(NULL, NULL),
+                          decided = g_hash_table_new(NULL, NULL);
     Survey survey = {.analysis = analysis,
                      .tasks = tasks,
                      .by_function = by_function,
                      .waiting = waiting,
-                     .cut_off = cut_off};
+                     .cut_off = cut_off,
+                     .decided = decided};
     for (bool asked_for_users = false;;) {
         consider_definitions(&survey);
         run_queue(&survey);

@@ -31,7 +31,7 @@ static void add_outcome(Task *task, Outcome outcome)
 {
     for (unsigned i = 0; i < task->outcomes->len; i++) {
         const Outcome *known = &g_array_index(task->outcomes, Outcome, i);
-        if (known->verdict.rule == outcome.verdict.rule &&
+        if (known->verdict.rule == outcome.verdict.rule && known->check == outcome.check &&
             known->verdict.verdict == outcome.verdict.verdict && known->open == outcome.open &&
             !where_compare(&known->site, &outcome.site))
             return;
@@ -44,8 +44,11 @@ static void add_outcome(Task *task, Outcome outcome)
 static bool apply_check(Task *task, const Scene *scene, const Check *check, Point site)
 {
     Judgment judgment = judge(scene, check, formula_term(check->when, scene), scene->store->guard);
-    Outcome outcome = {
-        where_of(scene->analysis->program, site), {check->rule->id, VERDICT_PROVED, NULL}, false};
+    Outcome outcome = {where_of(scene->analysis->program, site),
+                       {check->rule->id, VERDICT_PROVED, NULL},
+                       0,
+                       false};
+    g_ptr_array_find(check->rule->checks, check, &outcome.check);
     for (unsigned i = 0; i < judgment.cause_count; i++) {
         g_ptr_array_add(task->suspects, make_suspect(scene, check, &judgment.causes[i], site));
         outcome.verdict.verdict = VERDICT_VIOLATED;
@@ -55,6 +58,7 @@ static bool apply_check(Task *task, const Scene *scene, const Check *check, Poin
     if (judgment.doubt)
         add_outcome(task, (Outcome){outcome.site,
                                     {check->rule->id, VERDICT_UNKNOWN, judgment.doubt},
+                                    outcome.check,
                                     judgment.callers_know});
     for (unsigned i = 0; i < judgment.want_count; i++)
         add_unique(task->wants, judgment.wants[i]);

@@ -7,7 +7,8 @@
 typedef struct {
     Where site; /* no file if the root is only an accessor */
     RuleVerdict verdict;
-    bool open; /* the callers decide */
+    unsigned check; /* its place among the rule's checks */
+    bool open;      /* the callers decide */
 } Outcome;
 
 typedef struct {

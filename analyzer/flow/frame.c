@@ -78,7 +78,8 @@ static Sense find_sense(const Search *search, Term *term, unsigned bit)
     bool shifts = (term->op == IR_SHL || term->op == IR_SHR) && term_is_constant(term->b);
     /* Shifted down to a frame's number, or inverted on the way there, it is a number like any
      * other. */
-    if (bit + lowest_bit(search->environment->frame_mask) == SAMPLE_BIT && term->op != IR_NOT)
+    if (bit + lowest_bit(search->environment->frame_mask) == SAMPLE_BIT && term->op != IR_NOT &&
+        term->op != TERM_CHOOSE)
         return fixed(true);
     if (term->op == IR_NOT)
         return flipped(bit == SAMPLE_BIT ? sense_of(search, term->a, bit) : fixed(true));

@@ -26,6 +26,7 @@ static Value settle(Run *run, const Path *path, Value value, uint64_t bits)
     Maker maker = maker_of(run);
     value = value_pass(&maker, FLOW_SAME, value, NULL);
     value.flow->lost = 0;
+    value.flow->is_truncated = true;
     return value;
 }
 

@@ -32,6 +32,7 @@ static Value with_flow(const Maker *maker, Term *term, uint8_t op, Value a, Valu
                              .has_state = op == FLOW_READ || left->has_state || right->has_state,
                              .has_helper = in_helper || left->has_helper || right->has_helper,
                              .lost = left->lost || right->lost ? still_lost(op, a, b) : 0,
+                             .is_truncated = left->is_truncated || right->is_truncated,
                              .loss = left->lost ? left->loss : right->loss, .a = a, .b = b,
                              .term = term, .point = maker->point),
                    false};

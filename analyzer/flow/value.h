@@ -42,11 +42,12 @@ enum {
 
 struct Flow {
     uint8_t op;
-    bool has_state;   /* a state variable has a part in it */
-    bool has_entry;   /* some of its flags may come from an entry that was read */
-    bool has_helper;  /* it went through a function with TRAIT_HELPER */
-    uint64_t lost;    /* flags that it would have but for `loss` */
-    const Flow *loss; /* a conversion or an AND, with the value before it as `a` */
+    bool has_state;    /* a state variable has a part in it */
+    bool has_entry;    /* some of its flags may come from an entry that was read */
+    bool has_helper;   /* it went through a function with TRAIT_HELPER */
+    bool is_truncated; /* a loss of flags was recorded on its way */
+    uint64_t lost;     /* flags that it would have but for `loss` */
+    const Flow *loss;  /* a conversion or an AND, with the value before it as `a` */
     Value a, b;
     Term *term, *condition;
     Point point;

@@ -180,15 +180,6 @@ void results_add_verdict(Results *results, Where where, RuleVerdict verdict)
     g_array_append_val(store->rules, verdict);
 }
 
-bool results_has_verdict(const Results *results, Where where, const char *rule)
-{
-    const StoreResult *store = g_hash_table_lookup(results->stores_by_place, &where);
-    for (unsigned i = 0; store && i < store->rules->len; i++)
-        if (g_array_index(store->rules, RuleVerdict, i).rule == rule)
-            return true;
-    return false;
-}
-
 static int compare_findings(const void *a, const void *b)
 {
     const Finding *first = *(Finding *const *)a, *second = *(Finding *const *)b;

@@ -110,7 +110,7 @@ void results_add_finding(Results *results, Finding *finding);
 /* The store at this place; a new one counts as proved. */
 StoreResult *results_store(Results *results, Where where);
 void results_add_verdict(Results *results, Where where, RuleVerdict verdict);
-bool results_has_verdict(const Results *results, Where where, const char *rule);
+
 void add_note(GArray *notes, Where where, const char *text);
 
 /* Returns the bytes of a file that a finding names, for the caller to free, or NULL. */
