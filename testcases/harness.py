@@ -13,6 +13,7 @@ HERE = Path(__file__).resolve().parent
 PTEFLOW = Path(os.environ.get("PTEFLOW", HERE.parent / "build/pteflow")).resolve()
 CLEAN, FINDINGS, BAD_INPUT, INCOMPLETE = range(4)
 FLAGS = ["-nostdinc", "-Iarch/x86/include", "-Iinclude", "-std=gnu11", "-DCONFIG_X86_64=1"]
+ALL_FLAGS = ["-DCONFIG_ALL_FLAGS=1", "-DCONFIG_HAVE_ARCH_HUGE_VMAP=1"]
 
 INCLUDE = "#include <linux/mm.h>\n"
 WRONG_STORE = "    set_pte(ptep, __pte(pte_val(*ptep) & ~_PAGE_PRESENT));\n"

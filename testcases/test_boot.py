@@ -1,6 +1,6 @@
 """Plants one mistake at a time in the miniature kernel's boot, PTI and attribute code."""
 
-from harness import INCLUDE, INCOMPLETE, KernelTest
+from harness import ALL_FLAGS, INCLUDE, INCOMPLETE, KernelTest
 
 INIT = "arch/x86/mm/init.c"
 BOOT = "arch/x86/kernel/boot.c"
@@ -20,9 +20,10 @@ class Mistakes(KernelTest):
         self.assertEqual(sorted(found), sorted(expected))
 
     def test_unedited_kernel_is_proved_with_every_rule_on(self):
+        self.flags += ALL_FLAGS
         report = self.report()
         self.assertEqual(report["findings"], [])
-        self.assertEqual(report["coverage"]["stores"], {"proved": 4, "violated": 0, "unknown": 0})
+        self.assertEqual(report["coverage"]["stores"], {"proved": 6, "violated": 0, "unknown": 0})
         self.assertEqual(report["coverage"]["limits"], [])
 
     def test_default_mask_keeps_global_under_pti(self):

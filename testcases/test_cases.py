@@ -6,7 +6,8 @@
     /* expect: RULE... */    findings are on this line; a store here breaks just these rules
 
 Every store and every finding in a case needs its comment. A case with a line
-`/* known fault: REASON */` is an expected failure.
+`/* known fault: REASON */` is an expected failure. One with `/* all flags */` is built with
+CONFIG_ALL_FLAGS.
 """
 
 import re
@@ -14,7 +15,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from harness import HERE, Json, KernelTest
+from harness import ALL_FLAGS, HERE, Json, KernelTest
 
 MARK = re.compile(r"/\* (proved|unknown|violated|expect)(?:: ([a-z0-9 -]+))? \*/")
 Line = tuple[str, int]
@@ -35,6 +36,8 @@ class Cases(KernelTest):
         marks = []
         for source in sources_of(case):
             shutil.copy(source, self.tree / "drivers")
+            if "/* all flags */" in source.read_text():
+                self.flags += ALL_FLAGS
             for number, text in enumerate(source.read_text().splitlines(), 1):
                 marks += [((f"drivers/{source.name}", number), kind, sorted(rules.split()))
                           for kind, rules in MARK.findall(text)]

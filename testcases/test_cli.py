@@ -9,6 +9,7 @@ from typing import Any
 
 from harness import (BAD_INPUT, CLEAN, FINDINGS, HERE, INCLUDE, INCOMPLETE, PTEFLOW, WRONG,
                      KernelTest, Process, pteflow, rules_of)
+from test_contracts import built_in_contracts
 
 FILE = "drivers/unmap.c"
 RIGHT = WRONG.replace("~_PAGE_PRESENT", "~_PAGE_RW     ")
@@ -27,7 +28,7 @@ checks:
     message: entry is uncached
     explain: new.PCD
 """
-UNCACHED = INCLUDE + "void map(pte_t *p) { set_pte(p, __pte(_KERNPG_TABLE | _PAGE_PCD)); }\n"
+UNCACHED = INCLUDE + "void map(pte_t *p) { set_pte(p, __pte(_PAGE_BASE | _PAGE_PCD)); }\n"
 
 
 class CommandTest(KernelTest):
@@ -327,8 +328,9 @@ class Explain(CommandTest):
     def test_every_rule_has_a_case(self):
         cases = "".join(path.read_text() for path in (HERE / "cases").rglob("*.c"))
         patches = "".join(path.read_text() for path in (HERE.parent / "cocci").glob("*.cocci"))
+        contracts = built_in_contracts().values()
         self.assertEqual([rule for rule in RULES if f"/* expect: {rule} */" not in cases
-                          and f"// Rule: {rule}\n" not in patches], [])
+                          and f"// Rule: {rule}\n" not in patches and rule not in contracts], [])
 
     def test_rule(self):
         done = pteflow("explain", "uncached", "--rules", self.rule_folder(USER_RULE))

@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 from harness import CLEAN, FINDINGS, Json, pteflow, replace_once
+from walk import walk_through_report
 
 ARCHIVE = Path(os.environ.get("PTEFLOW_KERNEL", "/usr/src/linux-source-6.12.tar.xz"))
 FILE = "arch/x86/mm/pat/set_memory.c"
@@ -53,3 +54,4 @@ class RealKernel(unittest.TestCase):
 
         replace_once(self.tree / FILE, WRONG, RIGHT)
         self.assertEqual(self.findings(), original)
+        walk_through_report(self, self.tree, "--cache-dir", self.cache)

@@ -8,7 +8,7 @@ struct options {
 void map(pte_t *p)
 {
     struct options options = {.writable = 1, .level = 7};
-    pteval_t flags = _KERNPG_TABLE;
+    pteval_t flags = _PAGE_BASE;
     if (options.global)
         flags |= _PAGE_GLOBAL;
     set_pte(p, pfn_pte(1, __pgprot(flags))); /* proved */

@@ -3,7 +3,7 @@
 
 void map(pte_t *p)
 {
-    pteval_t off = _KERNPG_TABLE, on = _KERNPG_TABLE;
+    pteval_t off = _PAGE_BASE, on = _PAGE_BASE;
     if (IS_ENABLED(CONFIG_ABSENT))
         off |= _PAGE_GLOBAL;
     if (IS_ENABLED(CONFIG_X86_64))

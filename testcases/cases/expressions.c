@@ -6,7 +6,7 @@
         pteval_t value = (x);                                                                      \
         value & __default_kernel_pte_mask;                                                         \
     })
-#define BY_TYPE(x) _Generic(x, int: _KERNPG_TABLE, long: _KERNPG_TABLE | _PAGE_GLOBAL)
+#define BY_TYPE(x) _Generic(x, int: _PAGE_BASE, long: _PAGE_BASE | _PAGE_GLOBAL)
 
 void statement_expression(pte_t *p)
 {
@@ -16,15 +16,15 @@ void statement_expression(pte_t *p)
 void conditional(pte_t *p)
 {
     bool pti = cpu_feature_enabled(X86_FEATURE_PTI);
-    pteval_t right = pti ? _KERNPG_TABLE : __PAGE_KERNEL;
-    pteval_t wrong = pti ? __PAGE_KERNEL : _KERNPG_TABLE; /* expect: unfiltered-global */
-    set_pte(p, pfn_pte(1, __pgprot(right)));              /* proved */
-    set_pte(p, pfn_pte(1, __pgprot(wrong)));              /* violated: unfiltered-global */
+    pteval_t right = pti ? _PAGE_BASE : __PAGE_KERNEL;
+    pteval_t wrong = pti ? __PAGE_KERNEL : _PAGE_BASE; /* expect: unfiltered-global */
+    set_pte(p, pfn_pte(1, __pgprot(right)));           /* proved */
+    set_pte(p, pfn_pte(1, __pgprot(wrong)));           /* violated: unfiltered-global */
 }
 
 void without_middle(pte_t *p)
 {
-    pteval_t some = _KERNPG_TABLE, none = 0;
+    pteval_t some = _PAGE_BASE, none = 0;
     set_pte(p, pfn_pte(1, __pgprot(some ?: __PAGE_KERNEL))); /* proved */
     set_pte(p, pfn_pte(1, __pgprot(none ?: __PAGE_KERNEL))); /* expect: unfiltered-global */
 }

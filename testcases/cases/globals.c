@@ -1,13 +1,13 @@
 /* A variable holds its initial value or whatever is written to it. */
 #include <linux/mm.h>
 
-static pteval_t harmless = _KERNPG_TABLE;
-static pteval_t spoiled = _KERNPG_TABLE;
+static pteval_t harmless = _PAGE_BASE;
+static pteval_t spoiled = _PAGE_BASE;
 extern pteval_t undefined;
 
 void configure(void)
 {
-    harmless = _PAGE_PRESENT | _PAGE_ACCESSED;
+    harmless = _PAGE_BASE | _PAGE_PCD;
     spoiled = __PAGE_KERNEL; /* expect: unfiltered-global */
 }
 

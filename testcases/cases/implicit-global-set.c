@@ -3,7 +3,7 @@
 
 void wrong(pte_t *p)
 {
-    pteval_t v = pte_val(*p) | _PAGE_RW;
+    pteval_t v = pte_val(*p) | _PAGE_PCD;
     if (v & _PAGE_PRESENT && boot_cpu_has(X86_FEATURE_PGE))
         v |= _PAGE_GLOBAL; /* expect: implicit-global-set */
     set_pte(p, __pte(v));  /* violated: implicit-global-set */
@@ -11,5 +11,5 @@ void wrong(pte_t *p)
 
 void right(pte_t *p)
 {
-    set_pte(p, __pte(pte_val(*p) | _PAGE_RW)); /* proved */
+    set_pte(p, __pte(pte_val(*p) | _PAGE_PCD)); /* proved */
 }

@@ -16,7 +16,7 @@ void map(pte_t *p)
     struct layout layout = {
         .first = _PAGE_PCD,
         .inner.flags[1] = __PAGE_KERNEL, /* expect: unfiltered-global */
-        _KERNPG_TABLE,
+        _PAGE_BASE,
     };
     set_pte(p, pfn_pte(1, __pgprot(layout.last)));           /* proved */
     set_pte(p, pfn_pte(1, __pgprot(layout.inner.flags[0]))); /* proved */

@@ -5,7 +5,7 @@ bool again(void);
 
 void second_round(pte_t *p, unsigned long count)
 {
-    pteval_t flags = _KERNPG_TABLE;
+    pteval_t flags = _PAGE_BASE;
     while (count--) {
         set_pte(p, pfn_pte(1, __pgprot(flags))); /* violated: unfiltered-global */
         flags |= _PAGE_GLOBAL;                   /* expect: unfiltered-global */
@@ -14,7 +14,7 @@ void second_round(pte_t *p, unsigned long count)
 
 void retries(pte_t *p)
 {
-    pteval_t flags = _KERNPG_TABLE;
+    pteval_t flags = _PAGE_BASE;
 retry:
     set_pte(p, pfn_pte(1, __pgprot(flags))); /* violated: unfiltered-global */
     flags |= _PAGE_GLOBAL;                   /* expect: unfiltered-global */

@@ -10,8 +10,8 @@ struct holder {
 
 void map(pte_t *p, unsigned int n)
 {
-    pgprotval_t first = 0, seen = _KERNPG_TABLE, *at = &first;
-    struct holder holder = {_KERNPG_TABLE, 0};
+    pgprotval_t first = 0, seen = _PAGE_BASE, *at = &first;
+    struct holder holder = {_PAGE_BASE, 0};
     for (unsigned int i = 0; i < n; i++) {
         *at |= _PAGE_GLOBAL;
         holder.flags |= _PAGE_PCD;

@@ -20,7 +20,7 @@ void counted(pte_t *p)
 
 void runs_once_at_least(pte_t *p, int count)
 {
-    pteval_t flags = __PAGE_KERNEL;
+    pteval_t flags = __PAGE_KERNEL_RO;
     do
         flags &= __default_kernel_pte_mask;
     while (--count > 0);

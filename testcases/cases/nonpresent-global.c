@@ -18,7 +18,7 @@ void cleared(pte_t *p)
 
 void wrong_large(pmd_t *p)
 {
-    set_pmd(p, __pmd(pmd_val(*p) & ~_PAGE_PRESENT)); /* expect: nonpresent-global */
+    set_pmd(p, __pmd(pmd_val(*p) & ~(_PAGE_PRESENT | _PAGE_PSE))); /* expect: nonpresent-global */
 }
 
 void user_entry_was_never_global(struct mm_struct *mm, pte_t *p)

@@ -27,7 +27,7 @@ void defined_elsewhere(pgprotval_t *flags);
 
 void escapes(pte_t *p)
 {
-    pgprotval_t flags = _KERNPG_TABLE;
+    pgprotval_t flags = _PAGE_BASE;
     defined_elsewhere(&flags);
     set_pte(p, pfn_pte(1, __pgprot(flags))); /* unknown */
 }

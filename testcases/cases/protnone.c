@@ -23,5 +23,5 @@ void clearing_one_clears_both(pte_t *p)
 
 void bare_number(pte_t *p)
 {
-    set_pte(p, pfn_pte(1, __pgprot(0x163))); /* expect: unfiltered-global */
+    set_pte(p, pfn_pte(1, __pgprot(0x121))); /* expect: unfiltered-global */
 }

@@ -3,7 +3,7 @@
 
 void falls_into_filter(pte_t *p, int kind)
 {
-    pteval_t flags = _KERNPG_TABLE;
+    pteval_t flags = _PAGE_BASE;
     switch (kind) {
     case 1:
         flags |= _PAGE_GLOBAL;
@@ -19,7 +19,7 @@ void falls_into_filter(pte_t *p, int kind)
 
 void breaks_before_filter(pte_t *p, int kind)
 {
-    pteval_t flags = _KERNPG_TABLE;
+    pteval_t flags = _PAGE_BASE;
     switch (kind) {
     case 1:
         flags |= _PAGE_GLOBAL; /* expect: unfiltered-global */

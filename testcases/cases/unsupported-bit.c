@@ -20,11 +20,11 @@ void tested_nx(pte_t *p)
 void wrong_global(pte_t *p)
 {
     if (!cpu_feature_enabled(X86_FEATURE_PTI))
-        set_pte(p, __pte(__PAGE_KERNEL_EXEC)); /* expect: unsupported-bit */
+        set_pte(p, __pte(_PAGE_BASE | _PAGE_GLOBAL)); /* expect: unsupported-bit */
 }
 
 void pcid_implies_pge(pte_t *p)
 {
     if (!cpu_feature_enabled(X86_FEATURE_PTI) && boot_cpu_has(X86_FEATURE_PCID))
-        set_pte(p, __pte(__PAGE_KERNEL_EXEC)); /* proved */
+        set_pte(p, __pte(_PAGE_BASE | _PAGE_GLOBAL)); /* proved */
 }

@@ -4,6 +4,13 @@
 #include <asm/cpufeature.h>
 #include <asm/pgtable.h>
 
+/* What the rules on flags other than GLOBAL need. Most tests are shorter without it. */
+#ifdef CONFIG_ALL_FLAGS
+#include <asm/huge.h>
+#include <asm/modify.h>
+#include <linux/swapops.h>
+#endif
+
 struct mm_struct {
     pgd_t *pgd;
 };

@@ -11,6 +11,9 @@ static void change_entry(pte_t *ptep, const struct change *change)
     value |= pgprot_val(change->set) & __supported_pte_mask;
     if (!(value & _PAGE_PRESENT))
         value &= ~_PAGE_GLOBAL;
+#ifdef CONFIG_ALL_FLAGS
+    value = pte_val(pte_mksaveddirty(pfn_pte(pte_pfn(*ptep), __pgprot(value & ~PTE_PFN_MASK))));
+#endif
     set_pte(ptep, __pte(value));
 }
 

@@ -35,12 +35,19 @@ static inline pgprotval_t supported_flags(pgprot_t prot)
     return flags;
 }
 
+#ifdef CONFIG_ALL_FLAGS
+#include <asm/invert.h>
+#define FRAME(pfn, prot) ((pfn) << PAGE_SHIFT ^ protnone_mask(pgprot_val(prot)))
+#else
+#define FRAME(pfn, prot) ((pfn) << PAGE_SHIFT)
+#endif
+
 static inline pte_t pfn_pte(unsigned long pfn, pgprot_t prot)
 {
-    return __pte((pfn << PAGE_SHIFT & PTE_PFN_MASK) | supported_flags(prot));
+    return __pte((FRAME(pfn, prot) & PTE_PFN_MASK) | supported_flags(prot));
 }
 
 static inline pmd_t pfn_pmd(unsigned long pfn, pgprot_t prot)
 {
-    return __pmd((pfn << PAGE_SHIFT & PTE_PFN_MASK) | supported_flags(prot));
+    return __pmd((FRAME(pfn, prot) & PTE_PFN_MASK) | supported_flags(prot));
 }

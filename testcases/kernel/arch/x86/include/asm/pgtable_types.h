@@ -49,6 +49,7 @@ extern pteval_t __supported_pte_mask, __default_kernel_pte_mask;
 #define pgprot_val(prot) ((prot).pgprot)
 #define __pgprot(value) ((pgprot_t){(value)})
 
+#define _PAGE_BASE (_PAGE_PRESENT | _PAGE_ACCESSED)
 #define _KERNPG_TABLE (_PAGE_PRESENT | _PAGE_RW | _PAGE_ACCESSED | _PAGE_DIRTY)
 #define __PAGE_KERNEL_EXEC (_KERNPG_TABLE | _PAGE_GLOBAL)
 #define __PAGE_KERNEL (__PAGE_KERNEL_EXEC | _PAGE_NX)

@@ -1,0 +1,53 @@
+/* NX lies in the upper half, and every flag but PRESENT lies above the one bit of a bool. */
+#include <linux/mm.h>
+
+struct saved {
+    pteval_t flags : 12;
+};
+
+void narrow_variable(pte_t *p)
+{
+    u32 flags = pgprot_val(PAGE_KERNEL);     /* expect: flag-truncated */
+    set_pte(p, pfn_pte(1, __pgprot(flags))); /* proved */
+}
+
+static pgprot_t protection(u32 flags)
+{
+    return __pgprot(flags);
+}
+
+void narrow_parameter(pte_t *p)
+{
+    pgprot_t prot = protection(pgprot_val(PAGE_KERNEL)); /* expect: flag-truncated */
+    set_pte(p, pfn_pte(1, prot));                        /* proved */
+}
+
+static u32 flags_of(pte_t entry)
+{
+    return pte_val(entry) & ~PTE_PFN_MASK; /* expect: flag-truncated */
+}
+
+void narrow_result(pte_t *p, pte_t *q)
+{
+    set_pte(q, __pte(flags_of(*p))); /* proved */
+}
+
+void narrow_bit_field(pte_t *p)
+{
+    struct saved saved;
+    saved.flags = pgprot_val(PAGE_KERNEL);         /* expect: flag-truncated */
+    set_pte(p, pfn_pte(1, __pgprot(saved.flags))); /* proved */
+}
+
+void narrow_complement(pte_t *p)
+{
+    u32 clear = _PAGE_PCD;
+    pteval_t value = pte_val(*p) & ~clear; /* expect: flag-truncated */
+    set_pte(p, __pte(value));              /* proved */
+}
+
+bool truth_value(pte_t *p, bool writable)
+{
+    writable &= pte_val(*p) & _PAGE_RW; /* expect: flag-truncated */
+    return writable;
+}
