@@ -32,3 +32,22 @@ checks:
       }
     message: pte_pfn() does not give back the frame that pfn_pte() was given
     fix: invert the frame in both functions, and under the same condition
+  - at: contract
+    about: [__pte_needs_invert, pfn_pte, pfn_pmd, pfn_pud, pte_modify, pmd_modify, pud_modify]
+    when: INVERTS_FRAMES
+    code: |
+      pteval_t LEAF(pteval_t entry) {
+        return !__pte_needs_invert(entry) != !(entry && !(entry & _PAGE_PRESENT)) ? _PAGE_PRESENT : 0;
+      }
+    message: the frame is not inverted in exactly those entries that are neither present nor zero
+    fix: invert the frame of every entry that is not present, unless it is all zero
+  - at: contract
+    about: pfn_pte
+    when: INVERTS_FRAMES
+    code: |
+      pteval_t LEAF(unsigned long pfn, pgprot_t prot) {
+        pteval_t flags = (pgprot_val(prot) & ~PTE_PFN_MASK & ~_PAGE_PRESENT) | _PAGE_ACCESSED;
+        pteval_t entry = pte_val(pfn_pte(pfn & 0xfffff, __pgprot(flags)));
+        return __pte_needs_invert(flags) ? ~(entry ^ (pteval_t)pfn << PAGE_SHIFT) & 0xfffff000 : 0;
+      }
+    message: pfn_pte() does not invert the frame of an entry that is not present

@@ -18,3 +18,39 @@ checks:
     message: entry is read-only and dirty, so the CPU takes the page for a shadow stack
     explain: [new.RW, new.DIRTY]
     blame: operation
+  - at: contract
+    about: pte_wrprotect
+    when: SHADOW_STACKS
+    code: |
+      pteval_t LEAF(pteval_t given) {
+        pteval_t after = pte_val(pte_wrprotect(__pte(given | _PAGE_PRESENT | _PAGE_RW)));
+        return after & _PAGE_RW ? 0 : after & _PAGE_DIRTY;
+      }
+    message: pte_wrprotect() leaves a dirty entry read-only and dirty, like a shadow stack
+  - at: contract
+    about: pte_mkdirty
+    when: SHADOW_STACKS
+    code: |
+      pteval_t LEAF(pteval_t given) {
+        pteval_t after = pte_val(pte_mkdirty(__pte((given | _PAGE_PRESENT) & ~_PAGE_DIRTY)));
+        return after & _PAGE_RW ? 0 : after & _PAGE_DIRTY;
+      }
+    message: pte_mkdirty() makes a read-only entry dirty, like a shadow stack
+  - at: contract
+    about: pmd_wrprotect
+    when: SHADOW_STACKS
+    code: |
+      pteval_t LEAF(pmdval_t given) {
+        pmdval_t after = pmd_val(pmd_wrprotect(__pmd(given | _PAGE_PRESENT | _PAGE_RW)));
+        return after & _PAGE_RW ? 0 : after & _PAGE_DIRTY;
+      }
+    message: pmd_wrprotect() leaves a dirty entry read-only and dirty, like a shadow stack
+  - at: contract
+    about: pmd_mkdirty
+    when: SHADOW_STACKS
+    code: |
+      pteval_t LEAF(pmdval_t given) {
+        pmdval_t after = pmd_val(pmd_mkdirty(__pmd((given | _PAGE_PRESENT) & ~_PAGE_DIRTY)));
+        return after & _PAGE_RW ? 0 : after & _PAGE_DIRTY;
+      }
+    message: pmd_mkdirty() makes a read-only entry dirty, like a shadow stack

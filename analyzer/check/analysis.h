@@ -10,9 +10,16 @@
 #include "load/loader.h"
 #include "load/macros.h"
 
+/* A contract that does not hold. */
+typedef struct {
+    const Check *check;
+    const Finding *finding;
+} Breach;
+
 typedef struct {
     Model *model;
     const Build *build;
+    Cache *cache;
     Files *files;
     const CheckOptions *options;
     Loader *loader;
@@ -26,7 +33,8 @@ typedef struct {
     Fleet fleet;
     GPtrArray *suspects;
     GArray *sightings;
-    GHashTable *given_up; /* entities that would need too many files to trace */
+    GArray *broken;  /* Breach */
+    Digest premises; /* of the probes and the boot, on which every task rests */
 } Analysis;
 
 /* What a formula is evaluated in. Each part is there only where the formula may look at it. */
@@ -48,6 +56,7 @@ typedef struct {
     Trace traces[MAX_EXPLAINED];
     Machines machines;
     const char *switches, *before, *after;
+    unsigned contract;
 } Cause;
 
 /* A finding before others with the same cause have been heard. */
@@ -55,6 +64,8 @@ typedef struct {
     Finding *finding;
     Machines machines;
     const char *switches; /* the Boolean parameters that matter */
+    Where helper;         /* in a header; to blame if many of its callers go wrong alike */
+    unsigned contract;    /* 1 + the broken contract that explains it, or 0 */
     bool is_early;
     bool is_one_for_function; /* with all others of its check there */
     bool escaped_filter;      /* a macro on its way may be to blame */
@@ -73,6 +84,7 @@ typedef struct {
     unsigned cause_count;
     /* Set if, beyond those causes, the check may fail for values that are not known. */
     const char *doubt;
+    Where doubt_source; /* no file if it has none */
     bool callers_know;
     Entity *wants[MAX_WANTS]; /* tracing these may remove the doubt */
     unsigned want_count;
@@ -126,6 +138,7 @@ Point area_point(const Scene *scene, Point site);
 
 /* judge.c */
 Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard *guard);
+const char *placed_doubt(const char *doubt, Where source);
 /* Finds no causes, and nothing if there is nothing beyond the machines that are `known`. */
 Judgment judge_machines(const Scene *scene, uint64_t bits, Term *holds, Machines known);
 /* Within bits_run(): the cases that exist and reach the guard, among those given. */

@@ -123,7 +123,7 @@ bool take_in_assembly(Analysis *analysis, const char *scratch, GError **error)
         }
     }
     if (ir_write(ir, scratch, error) && (analysis->assembly = ir_open(scratch, error)))
-        program_add(analysis->program, analysis->assembly, NULL, "");
+        program_add(analysis->program, analysis->assembly, NULL, "", 1);
     ir_builder_free(ir);
     return analysis->assembly != NULL;
 }

@@ -49,7 +49,8 @@ static void report(const Scene *scene, const Check *check, Term *fails, const Gu
                         make_suspect(scene, check, &judgment.causes[0], site));
     else if (judgment.doubt)
         add_note(results->limits, where_of(scene->analysis->program, site),
-                 intern_printf("%s is undecided here: %s", check->rule->id, judgment.doubt));
+                 intern_printf("%s is undecided here: %s", check->rule->id,
+                               placed_doubt(judgment.doubt, judgment.doubt_source)));
 }
 
 static Run *run_towards(const Analysis *analysis, Entity *function, GHashTable *chain)

@@ -28,6 +28,10 @@ static Environment describe_architecture(const Model *model, GHashTable *traits)
     EACH (const NameSet, helper, model->helpers)
         EACH (const char, name, helper->names)
             add_trait(traits, name, TRAIT_HELPER);
+    EACH (const Rule, rule, model->rules)
+        EACH (const Check, check, rule->checks)
+            EACH (const char, name, check->about)
+                add_trait(traits, name, TRAIT_HELPER);
     return environment;
 }
 
@@ -72,19 +76,39 @@ static void turn_off_inapplicable(const Analysis *analysis)
     }
 }
 
-static bool analyse(Analysis *analysis, Cache *cache, GError **error)
+/* Traces go through the boot code, so here the lines count too. */
+static Digest digest_premises(const Analysis *analysis)
+{
+    Digest digest = 0;
+    EACH (Entity, entity, analysis->program->consulted) {
+        digest =
+            digest_number(digest, entity_signature(analysis->program, entity, entity->consulted));
+        if (entity->consulted & CONSULT_BODY && entity->body)
+            digest = digest_number(digest, entity->body->position.line);
+    }
+    EACH (const Rule, rule, analysis->model->rules)
+        EACH (const Check, check, rule->checks)
+            digest = digest_number(digest, check->lacks != NULL);
+    return digest;
+}
+
+static bool analyse(Analysis *analysis, GError **error)
 {
     if (!probe_tree(analysis, error) ||
-        !take_in_assembly(analysis, cache_scratch(cache, ".ir"), error))
+        !take_in_assembly(analysis, cache_scratch(analysis->cache, ".ir"), error))
         return false;
     loader_want_header_functions(analysis->loader);
     want_operations(analysis);
     gather(analysis);
     derive_state(analysis);
     turn_off_inapplicable(analysis);
+    analysis->premises = digest_premises(analysis);
     check_state(analysis);
     check_calls(analysis);
     check_contracts(analysis);
+    for (unsigned i = 0; i < analysis->broken->len; i++)
+        analysis->premises =
+            digest_text(analysis->premises, g_array_index(analysis->broken, Breach, i).check->code);
     survey_stores(analysis);
     record_failures(analysis);
     close_suspects(analysis);
@@ -113,17 +137,18 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
     ParserOptions parsing = parser_options(model, options);
     g_autoptr(Loader) loader = loader_new(build, cache, index, &parsing);
     g_autoptr(GHashTable) traits = g_hash_table_new(NULL, NULL),
-                          units = g_hash_table_new(NULL, NULL),
-                          given_up = g_hash_table_new(NULL, NULL);
+                          units = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) defined = g_ptr_array_new(), troubled = g_ptr_array_new(),
                          suspects = g_ptr_array_new_with_free_func(suspect_free);
-    g_autoptr(GArray) sightings = g_array_new(false, false, sizeof(Sighting));
+    g_autoptr(GArray) sightings = g_array_new(false, false, sizeof(Sighting)),
+                      broken = g_array_new(false, false, sizeof(Breach));
     g_autoptr(Results) results = results_new();
     results->arch = model->arch;
     results->files_in_build = build->commands->len;
     Environment environment = describe_architecture(model, traits);
     Analysis analysis = {.model = model,
                          .build = build,
+                         .cache = cache,
                          .files = cache_files(cache),
                          .options = options,
                          .loader = loader,
@@ -134,8 +159,8 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
                          .troubled = troubled,
                          .suspects = suspects,
                          .sightings = sightings,
-                         .given_up = given_up};
-    bool done = analyse(&analysis, cache, error);
+                         .broken = broken};
+    bool done = analyse(&analysis, error);
     if (done && is_repeatable(&analysis))
         memo_save(cache, memo_key(model, build, cache, options), index, loader_inputs(loader),
                   results);

@@ -107,6 +107,7 @@ static void try_contract(const Analysis *analysis, const Check *check)
         suspect->finding->spelling = check->about->pdata[0];
         place(analysis, run, check, wrong, suspect->finding);
         g_ptr_array_add(analysis->suspects, suspect);
+        g_array_append_vals(analysis->broken, &(Breach){check, suspect->finding}, 1);
     } else if (undecided || run->exhausted || !run->result.term) {
         add_note(analysis->results->limits, (Where){0},
                  intern_printf("%s is undecided for %s", check->rule->id,

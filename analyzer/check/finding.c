@@ -68,8 +68,12 @@ static void blame(const Scene *scene, const Check *check, const Cause *cause, Po
         point = site;
     if (check->blames == BLAME_CONTEXT)
         point = area_point(scene, site);
-    for (unsigned i = 0; check->blames == BLAME_OPERATION && !point.frame && i < MAX_EXPLAINED; i++)
+    for (unsigned i = 0; check->blames == BLAME_OPERATION && !point.frame && i < MAX_EXPLAINED;
+         i++) {
         point = cause->traces[i].change;
+        if (cause->traces[i].helper.frame)
+            suspect->helper = where_of(scene->analysis->program, cause->traces[i].helper);
+    }
     if (!point.frame && trace->write.frame && (trace->passed_filter || !scene->store))
         point = trace->write;
     suspect->escaped_filter =
@@ -102,6 +106,7 @@ Suspect *make_suspect(const Scene *scene, const Check *check, const Cause *cause
     Finding *finding = suspect->finding;
     suspect->machines = cause->machines;
     suspect->switches = cause->switches;
+    suspect->contract = cause->contract;
     suspect->is_early = scene->phase->functions;
     finding->flag = check->explained[0] ? ((const Flag *)check->explained[0]->named)->letter : NULL;
     finding->before = cause->before;

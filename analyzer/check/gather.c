@@ -38,7 +38,8 @@ Unit *take_in(Analysis *analysis, const Parsed *parsed)
 {
     Unit *unit = program_add(analysis->program, parsed->ir,
                              g_hash_table_lookup(analysis->units, parsed->prelude),
-                             image_of(analysis, parsed->command));
+                             image_of(analysis, parsed->command),
+                             digest_text(0, parsed->is_prelude ? "" : parsed->command->source));
     g_hash_table_insert(analysis->units, (void *)parsed, unit);
     return unit;
 }

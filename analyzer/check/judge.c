@@ -112,19 +112,21 @@ BDD unsure_atoms(const Scene *scene, BDD function, uint64_t bits)
     return unsure;
 }
 
-static const char *describe_origin(const Program *program, const Origin *origin)
+static const char *describe_origin(const Program *program, const Origin *origin, Where *where)
 {
-    if (!origin->owner)
-        return origin->what;
-    Where where = program_where(program, origin->owner, origin->position);
-    if (origin->owner->unit->is_model)
-        return origin->what;
+    *where = (Where){0};
+    if (!origin->owner || origin->owner->unit->is_model)
+        return g_intern_string(origin->what);
+    *where = program_where(program, origin->owner, origin->position);
     if (!origin->entity)
-        return intern_printf("%s in %s() (%s:%u)", origin->what, where.function, where.file,
-                             where.line);
-    return intern_printf("%s, %s%s (%s:%u)", origin->what, origin->entity->name,
-                         origin->entity->class == ENTITY_FUNCTION ? "()" : "", where.file,
-                         where.line);
+        return intern_printf("%s in %s()", origin->what, where->function);
+    return intern_printf("%s, %s%s", origin->what, origin->entity->name,
+                         origin->entity->class == ENTITY_FUNCTION ? "()" : "");
+}
+
+const char *placed_doubt(const char *doubt, Where source)
+{
+    return source.file ? intern_printf("%s (%s:%u)", doubt, source.file, source.line) : doubt;
 }
 
 static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
@@ -139,11 +141,11 @@ static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
     Entity *wanted = from_caller ? NULL : origin->entity;
     judgment->callers_know |= from_caller;
     if (!judgment->doubt || !from_caller)
-        judgment->doubt = describe_origin(scene->analysis->program, origin);
+        judgment->doubt =
+            describe_origin(scene->analysis->program, origin, &judgment->doubt_source);
     for (unsigned i = 0; i < judgment->want_count; i++)
         wanted = judgment->wants[i] == wanted ? NULL : wanted;
-    if (wanted && !wanted->traced && !g_hash_table_contains(scene->analysis->given_up, wanted) &&
-        judgment->want_count < MAX_WANTS)
+    if (wanted && !wanted->traced && !wanted->given_up && judgment->want_count < MAX_WANTS)
         judgment->wants[judgment->want_count++] = wanted;
 }
 

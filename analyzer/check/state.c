@@ -115,7 +115,7 @@ void derive_state(Analysis *analysis)
         if (state->named.missing)
             continue;
         state->named.missing = true;
-        g_hash_table_add(analysis->given_up, state->entity);
+        state->entity->given_up = true;
         add_note(
             analysis->results->failures,
             program_where(analysis->program, state->entity, state->entity->body->position),
@@ -140,7 +140,7 @@ void check_state(Analysis *analysis)
                 if (judgment.doubt)
                     add_note(analysis->results->limits, (Where){0},
                              intern_printf("%s is undecided for the boot code: %s", rule->id,
-                                           judgment.doubt));
+                                           placed_doubt(judgment.doubt, judgment.doubt_source)));
             }
         }
     }

@@ -3,7 +3,7 @@
  * given, it becomes "followed" and its callers are run in turn, loading their files as needed. So
  * each verdict is reached in the innermost function that knows enough, once per caller.
  */
-#include "check/task.h"
+#include "check/ledger.h"
 
 #include "base/progress.h"
 
@@ -11,6 +11,7 @@ enum { MAX_CALLER_DEPTH = 16, MAX_CALLER_FILES = 400, MAX_WRITER_FILES = 24 };
 
 typedef struct {
     Analysis *analysis;
+    Ledger *ledger;
     GPtrArray *tasks;
     GHashTable *by_function; /* Entity -> Task[], one for each phase */
     GQueue queue;
@@ -98,7 +99,7 @@ static void run_queue(Survey *survey)
         if (survey->runs++ % 64 == 0)
             progress("pteflow: analysing %s()", task->function->name);
         unsigned was_open = task->open_count;
-        task_run(survey->analysis, task);
+        ledger_run(survey->ledger, task);
         /* What is traced next may settle it without its callers. */
         if (task->wants->len) {
             add_unique(survey->waiting, task);
@@ -161,8 +162,8 @@ static void trace_wanted(Survey *survey)
 {
     EACH (Task, task, survey->waiting) {
         EACH (Entity, entity, task->wants)
-            if (!entity->traced && !(entity->traced = want_writers(survey->analysis, entity)))
-                g_hash_table_add(survey->analysis->given_up, entity);
+            if (!entity->traced)
+                entity->given_up = !(entity->traced = want_writers(survey->analysis, entity));
         requeue(survey, task);
     }
     g_ptr_array_set_size(survey->waiting, 0);
@@ -171,7 +172,7 @@ static void trace_wanted(Survey *survey)
 static bool has_entered(const Survey *survey, const Entity *caller, const Entity *function)
 {
     const Task *task = tasks_of(survey, caller)[0];
-    return task && g_hash_table_contains(task->entered, function);
+    return task && g_ptr_array_find(task->entered, function, NULL);
 }
 
 static bool takes_address(const Entity *referrer, const Entity *function)
@@ -232,6 +233,7 @@ static void publish(const Survey *survey, Task *task, bool open)
             continue;
         if (!open)
             g_hash_table_add(survey->decided, outcome_key(&outcome));
+        outcome.verdict.reason = placed_doubt(outcome.verdict.reason, outcome.source);
         if (open)
             outcome.verdict.reason = intern_printf(
                 "%s; %s() gets it from its callers, and %s", outcome.verdict.reason,
@@ -269,7 +271,9 @@ void survey_stores(Analysis *analysis)
     g_autoptr(GHashTable) by_function = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                           cut_off = g_hash_table_new(NULL, NULL),
                           decided = g_hash_table_new(NULL, NULL);
+    g_autoptr(Ledger) ledger = ledger_open(analysis);
     Survey survey = {.analysis = analysis,
+                     .ledger = ledger,
                      .tasks = tasks,
                      .by_function = by_function,
                      .waiting = waiting,

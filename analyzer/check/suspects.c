@@ -78,23 +78,74 @@ static const char *cause_key(const Finding *finding)
 /* The same slip, repeated in one function, is one finding at the first of them. */
 static void join_within_functions(const Analysis *analysis)
 {
-    EACH (const Suspect, suspect, analysis->suspects) {
-        Finding *finding = suspect->finding;
-        if (!suspect->is_one_for_function)
-            continue;
-        g_array_append_val(finding->places, finding->where);
-        EACH (const Suspect, other, analysis->suspects) {
-            const Where *where = &other->finding->where;
-            if (other->finding->message == finding->message &&
-                where->function == finding->where.function && where->file == finding->where.file &&
-                where_compare(where, &finding->where) < 0)
-                finding->where = *where;
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (int settled = 0; settled < 2; settled++) {
+        EACH (const Suspect, suspect, analysis->suspects) {
+            Finding *finding = suspect->finding;
+            if (!suspect->is_one_for_function)
+                continue;
+            const char *key = intern_printf("%s %s %s", finding->where.file,
+                                            finding->where.function, finding->message);
+            const Where *first = g_hash_table_lookup(firsts, key);
+            if (settled) {
+                g_array_append_val(finding->places, finding->where);
+                finding->where = *first;
+            } else if (!first || where_compare(&finding->where, first) < 0) {
+                g_hash_table_insert(firsts, (void *)key, g_memdup2(&finding->where, sizeof(Where)));
+            }
         }
+    }
+}
+
+static const char *helper_key(const Suspect *suspect)
+{
+    return intern_printf("%s:%u %s", suspect->helper.file, suspect->helper.line,
+                         suspect->finding->message);
+}
+
+/* A few callers can misuse a helper. If many go wrong in the same way, it is the helper that is
+ * wrong. */
+static void blame_helpers(const Analysis *analysis)
+{
+    enum { MANY_CALLERS = 4 };
+    g_autoptr(GHashTable) callers =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    EACH (const Suspect, suspect, analysis->suspects) {
+        if (!suspect->helper.file)
+            continue;
+        if (!g_hash_table_contains(callers, helper_key(suspect)))
+            g_hash_table_insert(callers, (void *)helper_key(suspect), g_ptr_array_new());
+        add_unique(g_hash_table_lookup(callers, helper_key(suspect)),
+                   suspect->finding->where.function);
+    }
+    EACH (Suspect, suspect, analysis->suspects) {
+        const GPtrArray *functions =
+            suspect->helper.file ? g_hash_table_lookup(callers, helper_key(suspect)) : NULL;
+        if (functions && functions->len >= MANY_CALLERS)
+            suspect->finding->where = suspect->helper;
+    }
+}
+
+/* A store that goes wrong through a helper whose contract is broken is one of that finding's
+ * places. */
+static void join_breaches(const Analysis *analysis)
+{
+    for (unsigned i = analysis->suspects->len; i-- > 0;) {
+        const Suspect *suspect = analysis->suspects->pdata[i];
+        if (!suspect->contract)
+            continue;
+        const GArray *places = suspect->finding->places;
+        g_array_append_vals(
+            g_array_index(analysis->broken, Breach, suspect->contract - 1).finding->places,
+            places->data, places->len);
+        g_ptr_array_remove_index(analysis->suspects, i);
     }
 }
 
 void close_suspects(const Analysis *analysis)
 {
+    join_breaches(analysis);
+    blame_helpers(analysis);
     join_within_functions(analysis);
     /* A cause is found once for each way to each store, and its condition is that of any of them.
      */

@@ -6,12 +6,12 @@ Task *task_new(Entity *function, const Phase *phase, unsigned depth)
     *task = (Task){.function = function,
                    .phase = phase,
                    .depth = depth,
-                   .outcomes = g_array_new(false, false, sizeof(Outcome)),
+                   .outcomes = g_array_new(false, true, sizeof(Outcome)),
                    .suspects = g_ptr_array_new_with_free_func(suspect_free),
                    .sightings = g_array_new(false, false, sizeof(Sighting)),
                    .explanations = g_ptr_array_new_with_free_func(explanation_free),
                    .wants = g_ptr_array_new(),
-                   .entered = g_hash_table_new(NULL, NULL)};
+                   .entered = g_ptr_array_new()};
     return task;
 }
 
@@ -23,8 +23,19 @@ void task_free(void *pointer)
     g_ptr_array_unref(task->suspects);
     g_ptr_array_unref(task->explanations);
     g_ptr_array_unref(task->wants);
-    g_hash_table_unref(task->entered);
+    g_ptr_array_unref(task->entered);
     g_free(task);
+}
+
+void task_reset(Task *task)
+{
+    g_array_set_size(task->outcomes, 0);
+    g_array_set_size(task->sightings, 0);
+    g_ptr_array_set_size(task->suspects, 0);
+    g_ptr_array_set_size(task->explanations, 0);
+    g_ptr_array_set_size(task->wants, 0);
+    task->open_count = 0;
+    g_ptr_array_set_size(task->entered, 0);
 }
 
 static void add_outcome(Task *task, Outcome outcome)
@@ -44,10 +55,8 @@ static void add_outcome(Task *task, Outcome outcome)
 static bool apply_check(Task *task, const Scene *scene, const Check *check, Point site)
 {
     Judgment judgment = judge(scene, check, formula_term(check->when, scene), scene->store->guard);
-    Outcome outcome = {where_of(scene->analysis->program, site),
-                       {check->rule->id, VERDICT_PROVED, NULL},
-                       0,
-                       false};
+    Outcome outcome = {.site = where_of(scene->analysis->program, site),
+                       .verdict = {check->rule->id, VERDICT_PROVED, NULL}};
     g_ptr_array_find(check->rule->checks, check, &outcome.check);
     for (unsigned i = 0; i < judgment.cause_count; i++) {
         g_ptr_array_add(task->suspects, make_suspect(scene, check, &judgment.causes[i], site));
@@ -59,7 +68,8 @@ static bool apply_check(Task *task, const Scene *scene, const Check *check, Poin
         add_outcome(task, (Outcome){outcome.site,
                                     {check->rule->id, VERDICT_UNKNOWN, judgment.doubt},
                                     outcome.check,
-                                    judgment.callers_know});
+                                    judgment.callers_know,
+                                    judgment.doubt_source});
     for (unsigned i = 0; i < judgment.want_count; i++)
         add_unique(task->wants, judgment.wants[i]);
     return judgment.callers_know;
@@ -118,12 +128,7 @@ static void judge_run(void *data)
 {
     const Hearing *hearing = data;
     Task *task = hearing->task;
-    g_array_set_size(task->outcomes, 0);
-    g_array_set_size(task->sightings, 0);
-    g_ptr_array_set_size(task->suspects, 0);
-    g_ptr_array_set_size(task->explanations, 0);
-    g_ptr_array_set_size(task->wants, 0);
-    task->open_count = 0;
+    task_reset(task);
     EACH (const Store, store, hearing->run->stores)
         judge_store(task, &(Scene){hearing->analysis, hearing->run, task->phase, store->point.frame,
                                    .store = store});
@@ -143,12 +148,11 @@ void task_run(const Analysis *analysis, Task *task)
     task->exhausted = run->exhausted;
     clock_t t1 = clock();
     bits_isolate(judge_run, &(Hearing){analysis, task, run});
-    g_hash_table_remove_all(task->entered);
+
     fprintf(stderr, "TR %ld %ld %s %d %u %u\n", t1 - t0, clock() - t1, task->function->name,
             task->phase->functions != 0, run->stores->len, terms_newest());
-    GHashTableIter functions;
-    g_hash_table_iter_init(&functions, run->entered);
-    for (void *function; g_hash_table_iter_next(&functions, &function, NULL);)
-        if (((Entity *)function)->followed && function != task->function)
-            g_hash_table_add(task->entered, function);
+    EACH (Entity, function, analysis->program->consulted)
+        if (function->followed && function != task->function &&
+            g_hash_table_contains(run->entered, function))
+            g_ptr_array_add(task->entered, function);
 }

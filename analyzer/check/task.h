@@ -9,6 +9,7 @@ typedef struct {
     RuleVerdict verdict;
     unsigned check; /* its place among the rule's checks */
     bool open;      /* the callers decide */
+    Where source;   /* of the reason */
 } Outcome;
 
 typedef struct {
@@ -20,11 +21,13 @@ typedef struct {
     /* From its latest run. */
     GArray *outcomes, *sightings;
     GPtrArray *suspects, *explanations, *wants;
-    GHashTable *entered; /* the followed functions that it entered */
+    GPtrArray *entered; /* the followed functions that it entered */
     unsigned open_count;
     bool exhausted;
 } Task;
 
 Task *task_new(Entity *function, const Phase *phase, unsigned depth);
 void task_free(void *pointer);
+/* Forgets its latest run. */
+void task_reset(Task *task);
 void task_run(const Analysis *analysis, Task *task);

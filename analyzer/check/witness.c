@@ -95,7 +95,13 @@ Cause describe_cause(const Scene *scene, const Check *check, BDD cases)
     cause.machines = machines_having(&scene->analysis->fleet, cases);
     Point site = scene->store ? store_site(scene->analysis->program, scene->store) : (Point){0};
     cause.switches = site.frame ? describe_switches(site.frame, cases) : "";
-    if (scene->store)
-        describe_entries(scene, request.witness, &cause);
+    if (!scene->store)
+        return cause;
+    describe_entries(scene, request.witness, &cause);
+    for (unsigned i = 0; !cause.contract && i < scene->analysis->broken->len; i++) {
+        Term *passes = value_passes(
+            scene->store->value, g_array_index(scene->analysis->broken, Breach, i).check->about, 0);
+        cause.contract = bdd_and(cases, bit_of(passes, 0)) != bddfalse ? i + 1 : 0;
+    }
     return cause;
 }

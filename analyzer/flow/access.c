@@ -192,6 +192,8 @@ static void write_case(Term *pointer, int64_t offset, Term *condition, void *dat
     Access access = locate(visit, pointer, offset);
     const Object *object = object_of(access.at.base);
     Entity *location = object && !access.field ? object->entity : access.field;
+    consult(run->program, object ? object->entity : NULL, CONSULT_FACTS);
+    consult(run->program, access.field, CONSULT_FACTS);
     Value value = visit->value;
     if (access.width != value.term->width)
         value = value_insert(&maker, memory_read(run, visit->memory, &access),

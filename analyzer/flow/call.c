@@ -5,8 +5,6 @@ enum {
     MAX_STEPS = 600000,
     MAX_DEPTH = 48,
     MAX_RECURSION = 2,
-    TINY = 120,  /* instructions; so small a function is cheaper entered than guessed at */
-    SMALL = 2500 /* so small a one is entered if it may tell something about flags */
 };
 
 /* A call whose arguments are evaluated. */
@@ -22,9 +20,10 @@ static const IrInstr *argument_instr(const Site *site, unsigned index)
     return site->instr - site->count + index;
 }
 
-static Entity *function_at(const Term *pointer)
+static Entity *function_at(const Run *run, const Term *pointer)
 {
     const Object *object = object_of(pointer);
+    consult(run->program, object ? object->entity : NULL, CONSULT_FACTS);
     return object && object->entity && object->entity->class == ENTITY_FUNCTION ? object->entity
                                                                                 : NULL;
 }
@@ -44,7 +43,7 @@ static bool is_worth_entering(const Site *site, Entity *callee)
     bool takes_flags = false, takes_local = false, takes_entry = false;
     for (unsigned i = 0; i < site->count; i++) {
         const IrInstr *argument = argument_instr(site, i);
-        const Entity *callback = function_at(site->arguments[i].term);
+        const Entity *callback = function_at(site->run, site->arguments[i].term);
         if (callback && callback->followed)
             return true;
         takes_flags |= site->arguments[i].flow != NULL;
@@ -56,14 +55,15 @@ static bool is_worth_entering(const Site *site, Entity *callee)
     bool used = instr->width && !(instr->flags & IR_UNUSED);
     if (!used && !takes_local && !takes_entry)
         return false;
-    const Outline *outline = outline_of(program, callee);
-    if (outline->weight <= TINY || callee->unit->is_model)
+    consult(program, callee, CONSULT_BULK);
+    Bulk bulk = bulk_of(program, callee);
+    if (bulk.size == SIZE_TINY || callee->unit->is_model)
         return true;
     /* That includes a pointer to an entry: it is the same entry if it is looked up again. */
     bool gives_flags = used && is_flag_role(program->environment.roles[instr->kind]);
     if (gives_flags && (!(instr->flags & IR_TARGET) || takes_local))
-        return outline->weight <= SMALL * 4 || entity_in_header(callee);
-    return used && outline->weight <= SMALL && (gives_flags || takes_flags || outline->senses);
+        return bulk.size <= SIZE_MEDIUM || entity_in_header(callee);
+    return used && bulk.size <= SIZE_SMALL && (gives_flags || takes_flags || bulk.senses);
 }
 
 static bool has_same_flags(const Frame *frame, const Site *site)
@@ -123,7 +123,7 @@ static void skip_call(const Site *site, Path *path, Entity *callee)
     if (callee)
         g_ptr_array_add(callees, callee);
     for (unsigned i = 0; i < site->count; i++) {
-        Entity *callback = function_at(site->arguments[i].term);
+        Entity *callback = function_at(site->run, site->arguments[i].term);
         uint16_t flags = argument_instr(site, i)->flags;
         if (callback)
             g_ptr_array_add(callees, callback);
@@ -157,6 +157,7 @@ static bool call_block_function(const Site *site, Path *path, const char *name)
 static Value call_function(const Site *site, Path *path, Entity *callee)
 {
     Run *run = site->run;
+    consult(run->program, callee, CONSULT_FACTS);
     if (call_block_function(site, path, callee->name))
         return site->arguments[0];
     Call call = {run->machinery->point, path->guard, callee, site->arguments, site->count};
@@ -203,10 +204,11 @@ static void call_one(Dispatch *dispatch, Term *condition, Entity *callee, Entity
 static void call_case(Term *pointer, G_GNUC_UNUSED int64_t offset, Term *condition, void *data)
 {
     Dispatch *dispatch = data;
-    Entity *callee = function_at(pointer);
+    Entity *callee = function_at(dispatch->site->run, pointer);
     const Origin *origin = origin_of(pointer);
     if (!callee && dispatch->field) {
         EACH (Entity, candidate, dispatch->field->pointers) {
+            consult(dispatch->site->run->program, candidate, CONSULT_FACTS);
             Term *chosen = candidate->followed ? new_choice() : term_truth(false);
             if (candidate->followed)
                 call_one(dispatch, term_and(condition, chosen), candidate, NULL);
@@ -234,6 +236,7 @@ Value execute_call(Activation *a, Path *path, const IrInstr *instr)
     Dispatch dispatch = {.site = &site, .before = *path};
     if (source->op == IR_LOAD || source->op == IR_GET)
         dispatch.field = program_field(run->program, unit, source->name);
+    consult(run->program, (Entity *)dispatch.field, CONSULT_FACTS);
     pointer_cases(a->values[instr->a].term, 0, call_case, &dispatch);
     *path = dispatch.after;
     return dispatch.result;

@@ -6,10 +6,10 @@ enum { MAX_WRITERS = 24 };
 typedef struct Contents {
     Run *initializer;
     Memory *initial;
-    /* All that the program writes here, worked out anew in each generation. */
+    /* All that the program writes here, worked out anew for each piece of work. */
     Value written, self;
     Term *is_written;
-    unsigned generation;
+    unsigned generation, work;
     bool busy;
 } Contents;
 
@@ -40,6 +40,7 @@ Value unknown_contents(Run *run, const Access *access, const char *what, Entity 
 static Value initialized_value(Run *run, Entity *variable, const Access *access)
 {
     Contents *contents = contents_of(run->program, variable);
+    consult(run->program, variable, CONSULT_BODY);
     if (!contents->initializer) {
         Run *initializer = contents->initializer =
             kept_run(run->program, run_new(run->program, &(RunOptions){0}));
@@ -134,6 +135,7 @@ static void collect_writes(Run *run, Entity *location, Entity *variable, Access 
     contents->written = written.term ? written : start;
     contents->is_written = any;
     contents->generation = program->generation;
+    contents->work = program->work;
 }
 
 /* Any value that the program writes to a variable or field, or the one that it starts with. */
@@ -143,7 +145,7 @@ static Value written_value(Run *run, Entity *location, Entity *variable, const A
     Maker maker = maker_of(run);
     if (contents->busy)
         return value_resize(&maker, contents->self, false, access->width);
-    if (contents->generation != run->program->generation ||
+    if (contents->generation != run->program->generation || contents->work != run->program->work ||
         contents->written.term->width != access->width)
         collect_writes(run, location, variable, *access);
     /* Whether the first value is ever used is not known, so its flags are no proof of a mistake. */

@@ -91,6 +91,7 @@ static Value load(Activation *a, Path *path, const IrInstr *instr, Value pointer
     Maker maker = maker_of(run);
     const Object *object = object_of(pointer.term);
     Entity *variable = object ? object->entity : NULL;
+    consult(run->program, variable, CONSULT_FACTS);
     if (variable && variable->reader && variable->reader != a->frame->function)
         return value_resize(&maker, call_directly(run, path, variable->reader, NULL, 0), false,
                             instr->width);
@@ -317,6 +318,7 @@ Value enter_function(Run *run, Path *path, const Frame *frame)
     Point caller = run->machinery->point;
     run->machinery->point = (Point){frame, NULL};
     g_hash_table_add(run->entered, function);
+    consult(run->program, function, CONSULT_BODY);
     State *state = g_malloc0(state_size(&a));
     state->path = *path;
     for (uint32_t i = 0; i < body->slot_count; i++)

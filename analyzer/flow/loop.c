@@ -31,8 +31,8 @@ static bool is_light(const Loop *loop)
     for (uint32_t i = loop->header + 1; i <= loop->end; i++) {
         const IrInstr *instr = &a->code[i];
         bool nested = instr->op == IR_LABEL && a->outline->loop_ends[instr->a];
-        const Entity *callee =
-            instr->op == IR_CALL ? a->frame->function->unit->symbols[instr->a] : NULL;
+        Entity *callee = instr->op == IR_CALL ? a->frame->function->unit->symbols[instr->a] : NULL;
+        consult(a->run->program, callee, CONSULT_FACTS);
         if (nested || (callee && callee->body &&
                        (callee->followed || callee->may_store || !entity_in_header(callee))))
             return false;

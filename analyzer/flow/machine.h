@@ -55,7 +55,7 @@ typedef struct State {
 typedef struct Outline {
     uint32_t *loop_ends; /* by label; 0 where no jump goes back to it */
     unsigned weight, generation;
-    bool senses; /* it looks at the machine or at a state variable */
+    bool senses;
 } Outline;
 
 /* A call under way. */
@@ -161,6 +161,17 @@ Value loss_assign(Run *run, const Path *path, Value value, Role role, bool in_me
 
 /* outline.c */
 const Outline *outline_of(Program *program, Entity *function);
+
+/* With the functions whose results it uses. A tiny one is cheaper entered than guessed at, and a
+ * small one is entered if it may tell something about flags. */
+typedef enum { SIZE_TINY, SIZE_SMALL, SIZE_MEDIUM, SIZE_LARGE } Size;
+
+typedef struct {
+    Size size;
+    bool senses; /* it looks at the machine or at a state variable */
+} Bulk;
+
+Bulk bulk_of(Program *program, Entity *function);
 
 /* execute.c */
 Value unknown_value(Run *run, unsigned width, IrKind kind, uint16_t flags, Origin origin);

@@ -90,6 +90,12 @@ static bool is_handed(const Memory *call, const Access *access)
     return false;
 }
 
+static bool may_write(const Run *run, const Entity *function, Entity *location)
+{
+    consult(run->program, location, CONSULT_REACH);
+    return program_may_write(run->program, function, location);
+}
+
 static Value read_call(Run *run, const Memory *node, const Access *access)
 {
     const Object *object = object_of(access->at.base);
@@ -104,9 +110,8 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
     for (unsigned i = 0; i < node->call.callee_count && !culprit; i++) {
         Entity *callee = node->call.callees[i];
         bool unseen = !callee->body && node->call.callee_count == 1;
-        if (changed || (handed && unseen) ||
-            (variable && program_may_write(run->program, callee, variable)) ||
-            (exposed && sealed && program_may_write(run->program, callee, access->field)))
+        if (changed || (handed && unseen) || (variable && may_write(run, callee, variable)) ||
+            (exposed && sealed && may_write(run, callee, access->field)))
             culprit = callee;
     }
     if (!changed && !culprit)
@@ -140,12 +145,12 @@ static void note_change(Run *run, const Memory *loop, const Access *access)
 {
     const Object *object = object_of(access->at.base);
     Digest key = change_key(loop, access);
+    g_hash_table_add(run->machinery->loop_changes, GSIZE_TO_POINTER(key));
     if (GPOINTER_TO_UINT(g_hash_table_lookup(run->machinery->last_writes, place_key(access->at))) >
             loop->serial ||
         !object || object->entity)
-        entity_add_loop_change(loop->point.frame->function, key);
-    else
-        g_hash_table_add(run->machinery->loop_changes, GSIZE_TO_POINTER(key));
+        g_array_append_vals(run->program->learned, &(LoopChange){loop->point.frame->function, key},
+                            1);
 }
 
 static Key read_key(const Memory *node, const Access *access)
@@ -271,6 +276,8 @@ static Memory *skip_unrelated(const Run *run, Memory *node, const Access *access
 Value memory_read(Run *run, Memory *memory, const Access *access)
 {
     const Object *object = object_of(access->at.base);
+    consult(run->program, object ? object->entity : NULL, CONSULT_FACTS);
+    consult(run->program, access->field, CONSULT_FACTS);
     /* The machine is what it turns out to be, whichever code finds that out. */
     if (object && object->entity && object->entity->traits & TRAIT_MACHINE)
         return initial_contents(run, access);

@@ -1,7 +1,10 @@
 /* A function's loops and size, worked out once. */
 #include "flow/machine.h"
 
-enum { HEAVY = 100000 };
+/* Instructions. */
+enum { TINY = 120, SMALL = 2500, HEAVY = SMALL * 4 + 1 };
+
+static const Outline *weighed(Program *program, Entity *function);
 
 /* A loop runs from a label to the last jump back to it, and is stretched to hold those it overlaps.
  */
@@ -34,7 +37,7 @@ static void weigh(Program *program, const Entity *function, Outline *outline)
         Entity *named = function->unit->symbols[instr->a];
         outline->senses |= named->traits & (TRAIT_MACHINE | TRAIT_STATE) || named->reader;
         if (instr->op == IR_CALL && named->body && instr->width && !(instr->flags & IR_UNUSED)) {
-            const Outline *callee = outline_of(program, named);
+            const Outline *callee = weighed(program, named);
             weight += callee->weight;
             outline->senses |= callee->senses;
         }
@@ -44,18 +47,33 @@ static void weigh(Program *program, const Entity *function, Outline *outline)
 
 const Outline *outline_of(Program *program, Entity *function)
 {
-    Outline *outline = function->outline;
-    if (!outline) {
-        uint32_t labels = function->body->label_count;
-        outline = function->outline = ARENA_NEW(
-            &program->arena, Outline, .loop_ends = ARENA_ARRAY(&program->arena, uint32_t, labels));
-        find_loops(function, outline);
+    if (!function->outline) {
+        function->outline = ARENA_NEW(
+            &program->arena, Outline,
+            .loop_ends = ARENA_ARRAY(&program->arena, uint32_t, function->body->label_count));
+        find_loops(function, function->outline);
     }
+    return function->outline;
+}
+
+static const Outline *weighed(Program *program, Entity *function)
+{
+    Outline *outline = (Outline *)outline_of(program, function);
     if (outline->generation != program->generation) {
         outline->generation = program->generation;
         weigh(program, function, outline);
     }
     return outline;
+}
+
+Bulk bulk_of(Program *program, Entity *function)
+{
+    const Outline *outline = weighed(program, function);
+    Size size = outline->weight <= TINY        ? SIZE_TINY
+                : outline->weight <= SMALL     ? SIZE_SMALL
+                : outline->weight <= SMALL * 4 ? SIZE_MEDIUM
+                                               : SIZE_LARGE;
+    return (Bulk){size, size <= SIZE_SMALL && outline->senses};
 }
 
 bool entity_has_loop_change(const Entity *function, Digest change)
@@ -64,12 +82,4 @@ bool entity_has_loop_change(const Entity *function, Digest change)
         if (g_array_index(function->loop_changes, Digest, i) == change)
             return true;
     return false;
-}
-
-void entity_add_loop_change(Entity *function, Digest change)
-{
-    if (!function->loop_changes)
-        function->loop_changes = g_array_new(false, false, sizeof(Digest));
-    if (!entity_has_loop_change(function, change))
-        g_array_append_val(function->loop_changes, change);
 }

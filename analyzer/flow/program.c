@@ -16,6 +16,9 @@ Program *program_new(const Environment *environment,
                          .leaves = g_hash_table_new(NULL, NULL),
                          .stack_records = g_hash_table_new(NULL, NULL),
                          .unlinked = g_ptr_array_new(),
+                         .by_id = g_hash_table_new(NULL, NULL),
+                         .consulted = g_ptr_array_new(),
+                         .learned = g_array_new(false, false, sizeof(LoopChange)),
                          .generation = 1,
                          .relative = relative,
                          .context = context};
@@ -37,6 +40,9 @@ void program_free(Program *program)
     g_ptr_array_unref(program->entities);
     g_ptr_array_unref(program->units);
     g_ptr_array_unref(program->unlinked);
+    g_ptr_array_unref(program->consulted);
+    g_array_unref(program->learned);
+    g_hash_table_unref(program->by_id);
     g_hash_table_unref(program->externals);
     g_hash_table_unref(program->fields);
     g_hash_table_unref(program->leaves);
@@ -46,7 +52,8 @@ void program_free(Program *program)
     g_free(program);
 }
 
-static Entity *new_entity(Program *program, EntityClass class, const char *name, const char *image)
+static Entity *new_entity(Program *program, EntityClass class, const char *name, const char *image,
+                          Digest scope)
 {
     Entity *entity = ARENA_NEW(&program->arena, Entity, .class = class, .name = name,
                                .image = image, .referrers = g_ptr_array_new(),
@@ -55,7 +62,11 @@ static Entity *new_entity(Program *program, EntityClass class, const char *name,
     entity->traits = GPOINTER_TO_UINT(g_hash_table_lookup(program->environment.traits, name));
     if (*image)
         entity->traits &= ~(unsigned)TRAIT_STATE;
-    entity->id = digest_text(class, name);
+    /* Static variables of different functions may share a name. */
+    entity->id = digest_text(digest_text(scope + class, image), name);
+    while (program_entity(program, entity->id))
+        entity->id++;
+    g_hash_table_insert(program->by_id, GSIZE_TO_POINTER(entity->id), entity);
     g_ptr_array_add(program->entities, entity);
     return entity;
 }
@@ -85,7 +96,7 @@ static Entity *resolve(Program *program, Unit *unit, const IrSymbol *symbol)
             strchr(name, '#') ? intern_printf("%.*s", (int)strcspn(name, "#"), name) : name;
         entity =
             new_entity(program, symbol->flags & IR_FUNCTION ? ENTITY_FUNCTION : ENTITY_VARIABLE,
-                       shown, unit->image);
+                       shown, unit->image, is_private ? unit->id : 0);
         entity->declared = *symbol;
         g_hash_table_insert(scope, (void *)key, entity);
     }
@@ -100,10 +111,11 @@ static unsigned strength(const IrBody *body)
     return body->flags & (IR_WEAK | IR_IN_HEADER) ? 1 : 2U + (body->instr_count > 0);
 }
 
-Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image)
+Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image,
+                  Digest id)
 {
     Arena *arena = &program->arena;
-    Unit *unit = ARENA_NEW(arena, Unit, .ir = ir, .prelude = prelude, .image = image,
+    Unit *unit = ARENA_NEW(arena, Unit, .ir = ir, .prelude = prelude, .id = id, .image = image,
                            .symbols = ARENA_ARRAY(arena, Entity *, ir->symbols_count),
                            .fields = ARENA_ARRAY(arena, Entity *, ir->string_offsets_count),
                            .paths = ARENA_ARRAY(arena, const char *, ir->string_offsets_count),
@@ -140,7 +152,7 @@ Entity *program_field(Program *program, Unit *unit, IrString name)
     Entity *field = g_hash_table_lookup(program->fields, key);
     if (!field)
         g_hash_table_insert(program->fields, (void *)key,
-                            field = new_entity(program, ENTITY_FIELD, text, unit->image));
+                            field = new_entity(program, ENTITY_FIELD, text, unit->image, 0));
     return unit->fields[name] = field;
 }
 
@@ -287,7 +299,7 @@ GHashTable *program_reaching(const GPtrArray *functions)
     return reaching;
 }
 
-bool program_may_write(const Program *program, const Entity *function, Entity *location)
+bool program_may_write(Program *program, const Entity *function, Entity *location)
 {
     if (!location->writers->len)
         return false;
@@ -295,6 +307,11 @@ bool program_may_write(const Program *program, const Entity *function, Entity *l
         location->reach_generation = program->generation;
         g_clear_pointer(&location->reaches_writer, g_hash_table_unref);
         location->reaches_writer = program_reaching(location->writers);
+        location->reach_digest = 0;
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, location->reaches_writer);
+        for (void *reaching; g_hash_table_iter_next(&each, &reaching, NULL);)
+            location->reach_digest += ((const Entity *)reaching)->id;
     }
     return g_hash_table_contains(location->reaches_writer, function);
 }

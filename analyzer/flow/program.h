@@ -43,6 +43,7 @@ typedef struct Unit Unit;
 struct Unit {
     const IrUnit *ir;
     const Unit *prelude;
+    Digest id;
     const char *image; /* the separately linked program that it belongs to */
     bool is_model;     /* the model's own code */
     Entity **symbols;
@@ -71,6 +72,7 @@ struct Entity {
     /* Set by whoever drives the runs. */
     bool followed; /* a function that is always entered, since it stores what callers give it */
     bool traced;   /* its result or contents are worth working out */
+    bool given_up; /* tracing it would need too many files */
 
     /* The evaluator's notes. */
     Term *address;
@@ -79,16 +81,34 @@ struct Entity {
     GHashTable *reaches_writer;
     unsigned reach_generation;
     GArray *loop_changes; /* a Digest for each location that one of its loops was seen to change */
-    Digest id;            /* the same in every check */
+    Digest id;            /* unique, and the same in every check */
+
+    /* For its signature. */
+    unsigned consulted; /* CONSULT_ bits */
+    unsigned facts_generation, last_line;
+    Digest facts, body_digest, reach_digest;
+    const IrBody *digested;
 };
+
+/* What a piece of work looked at, besides what is declared and noted of an entity. */
+enum { CONSULT_FACTS = 1, CONSULT_BODY = 2, CONSULT_BULK = 4, CONSULT_REACH = 8 };
+
+typedef struct {
+    Entity *function;
+    Digest key;
+} LoopChange;
 
 typedef struct {
     Environment environment;
     GPtrArray *units, *entities;
     GPtrArray *kept; /* runs whose values others refer to */
-    GHashTable *externals, *fields, *leaves, *stack_records;
+    GHashTable *externals, *fields, *leaves, *stack_records, *by_id;
     GPtrArray *unlinked;
     unsigned generation; /* grows when more becomes known */
+    /* Since program_begin_work(). */
+    unsigned work;
+    GPtrArray *consulted;
+    GArray *learned; /* LoopChange */
     const char *(*relative)(const void *context, const char *path);
     const void *context;
     Arena arena;
@@ -99,7 +119,8 @@ Program *program_new(const Environment *environment,
                      const void *context);
 void program_free(Program *program);
 
-Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image);
+Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image,
+                  Digest id);
 /* Uses `leaf` in place of every function of this name, or to read every variable of it. */
 void program_replace(Program *program, const char *name, Entity *leaf);
 /* Takes in the units added since the last call, and appends what they define to `defined`. */
@@ -113,12 +134,29 @@ Where program_where(const Program *program, const Entity *entity, IrPosition pos
 /* The set of these functions and of all that lead to one of them. */
 GHashTable *program_reaching(const GPtrArray *functions);
 /* Whether running the function may write the variable or field. */
-bool program_may_write(const Program *program, const Entity *function, Entity *location);
+bool program_may_write(Program *program, const Entity *function, Entity *location);
 /* Whether some function has a local variable of the record that the field belongs to. */
 bool program_on_stack(const Program *program, const Entity *field);
 
 bool entity_has_loop_change(const Entity *function, Digest change);
-void entity_add_loop_change(Entity *function, Digest change);
+
+/* signature.c. Starts a piece of work whose result depends only on the entities that it consults.
+ */
+void program_begin_work(Program *program);
+Digest entity_signature(Program *program, Entity *entity, unsigned kinds);
+
+static inline Entity *program_entity(const Program *program, Digest id)
+{
+    return g_hash_table_lookup(program->by_id, GSIZE_TO_POINTER(id));
+}
+
+static inline void consult(Program *program, Entity *entity, unsigned kinds)
+{
+    if (entity && !entity->consulted)
+        g_ptr_array_add(program->consulted, entity);
+    if (entity)
+        entity->consulted |= kinds | CONSULT_FACTS;
+}
 
 static inline bool is_flag_role(Role role)
 {

@@ -176,8 +176,11 @@ static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
     /* Applying a state variable is a decision in itself, wherever it stands. */
     const Entity *variable = value_state_variable(mask);
     Point point = flow->point.frame && !variable ? responsible(flow->point) : flow->point;
-    if (purpose == FOLLOW_DECIDING && !tracer->trace.change.frame)
+    if (purpose == FOLLOW_DECIDING && !tracer->trace.change.frame) {
         tracer->trace.change = point_in_tree(point);
+        for (Point inner = flow->point; inner.frame != point.frame; inner = caller_of(inner))
+            tracer->trace.helper = point_in_tree(inner);
+    }
     if (before)
         follow(tracer, data, bit, FOLLOW_BACKGROUND);
     follow_mask(tracer, mask, bit, variable ? FOLLOW_BACKGROUND : purpose);

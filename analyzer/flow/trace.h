@@ -18,6 +18,7 @@ typedef struct {
     const char *spelling; /* of that constant */
     bool from_entry;      /* it is a read of an entry */
     Point change;         /* the last operation that gave the bit its value, if any did */
+    Point helper;         /* where that operation is, if a header's helper does it for `change` */
     Point write;          /* the last write to a state variable on the way */
     bool passed_filter;   /* the bit is set although `filter` was applied to it */
     BDD choices;          /* the branches that the value took */

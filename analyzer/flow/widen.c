@@ -75,6 +75,7 @@ Value widen_begin(const Maker *maker, Value first)
         widened.flow->has_state = first.flow->has_state;
         widened.flow->has_entry = first.flow->has_entry;
         widened.flow->has_helper = first.flow->has_helper;
+        widened.flow->is_truncated = first.flow->is_truncated;
     }
     widened.is_address = first.is_address;
     return widened;

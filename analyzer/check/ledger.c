@@ -1,0 +1,158 @@
+#include "check/ledger.h"
+
+#include "check/replay.h"
+
+/* Older records are kept up to this size, since edits are often undone. */
+enum { MAX_UNUSED_BYTES = 8 << 20 };
+
+typedef struct {
+    Digest task, signature;
+    uint32_t size, input_count; /* the size is a multiple of eight */
+    Input inputs[];             /* and then what the task gave */
+} Record;
+
+struct Ledger {
+    const Analysis *analysis;
+    Digest key;
+    GMappedFile *file;
+    GPtrArray *stored, *fresh; /* Record */
+    GHashTable *by_task;       /* Digest -> GSList of Record */
+    GHashTable *used;
+    Digest *phases;
+};
+
+static Digest digest_phase(const Analysis *analysis, unsigned index)
+{
+    const Phase *phase = analysis->phases->pdata[index];
+    Digest functions = 0;
+    GHashTableIter each;
+    if (phase->so_far)
+        g_hash_table_iter_init(&each, phase->so_far);
+    for (void *function; phase->so_far && g_hash_table_iter_next(&each, &function, NULL);)
+        functions += ((const Entity *)function)->id;
+    return digest_number(digest_number(analysis->premises, index), functions);
+}
+
+Ledger *ledger_open(const Analysis *analysis)
+{
+    Ledger *ledger = g_new(Ledger, 1);
+    Digest key = digest_number(cache_key(analysis->cache, "tasks"), analysis->model->digest);
+    key = digest_number(
+        digest_text(digest_text(key, analysis->build->tree), analysis->build->directory),
+        analysis->options->map);
+    size_t size = 0;
+    *ledger = (Ledger){analysis,
+                       key,
+                       cache_load(analysis->cache, key, &size),
+                       g_ptr_array_new(),
+                       g_ptr_array_new_with_free_func(g_free),
+                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free),
+                       g_hash_table_new(NULL, NULL),
+                       g_new(Digest, analysis->phases->len)};
+    for (size_t at = 0; ledger->file && at < size;) {
+        Record *record = (Record *)(g_mapped_file_get_contents(ledger->file) + at);
+        void *task = GSIZE_TO_POINTER(record->task), *others = NULL;
+        g_hash_table_steal_extended(ledger->by_task, task, NULL, &others);
+        g_hash_table_insert(ledger->by_task, task, g_slist_append(others, record));
+        g_ptr_array_add(ledger->stored, record);
+        at += record->size;
+    }
+    for (unsigned i = 0; i < analysis->phases->len; i++)
+        ledger->phases[i] = digest_phase(analysis, i);
+    return ledger;
+}
+
+static void save(const Ledger *ledger)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    size_t unused = 0;
+    EACH (const Record, record, ledger->fresh)
+        g_string_append_len(bytes, (const char *)record, record->size);
+    EACH (const Record, record, ledger->stored)
+        if (g_hash_table_contains(ledger->used, record) ||
+            (unused += record->size) <= MAX_UNUSED_BYTES)
+            g_string_append_len(bytes, (const char *)record, record->size);
+    cache_save(ledger->analysis->cache, ledger->key, NULL, bytes);
+}
+
+void ledger_close(Ledger *ledger)
+{
+    if (ledger->fresh->len)
+        save(ledger);
+    g_ptr_array_unref(ledger->stored);
+    g_ptr_array_unref(ledger->fresh);
+    g_hash_table_unref(ledger->by_task);
+    g_hash_table_unref(ledger->used);
+    g_clear_pointer(&ledger->file, g_mapped_file_unref);
+    g_free(ledger->phases);
+    g_free(ledger);
+}
+
+static Digest task_key(const Ledger *ledger, const Task *task)
+{
+    unsigned phase = 0;
+    g_ptr_array_find(ledger->analysis->phases, task->phase, &phase);
+    Digest key = digest_number(ledger->phases[phase], task->function->id);
+    const Point *boot =
+        task->phase->functions ? g_hash_table_lookup(task->phase->functions, task->function) : NULL;
+    Where call = boot ? where_of(ledger->analysis->program, *boot) : (Where){.file = ""};
+    return digest_text(digest_number(key, (uint64_t)call.line << 32 | call.column), call.file);
+}
+
+static bool holds(const Analysis *analysis, const Record *record)
+{
+    Digest signature = 0;
+    for (const Input *input = record->inputs; input < record->inputs + record->input_count;
+         input++) {
+        Entity *entity = program_entity(analysis->program, input->id);
+        if (!entity)
+            return false;
+        /* An explanation is not recorded. */
+        if (analysis->options->explain_file && input->kinds & CONSULT_BODY && entity->body &&
+            program_where(analysis->program, entity, entity->body->position).file ==
+                analysis->options->explain_file)
+            return false;
+        signature =
+            digest_number(signature, entity_signature(analysis->program, entity, input->kinds));
+    }
+    return signature == record->signature;
+}
+
+static Record *make_record(const Analysis *analysis, Digest key, Task *task)
+{
+    Program *program = analysis->program;
+    Record header = {.task = key, .input_count = program->consulted->len};
+    GString *bytes = g_string_new_len((const char *)&header, sizeof header);
+    EACH (Entity, entity, program->consulted) {
+        header.signature =
+            digest_number(header.signature, entity_signature(program, entity, entity->consulted));
+        bool has_lines = entity->consulted & CONSULT_BODY && entity->body;
+        Input input = {entity->id, entity->consulted, has_lines ? entity->body->position.line : 0};
+        g_string_append_len(bytes, (const char *)&input, sizeof input);
+    }
+    task_write(analysis, task, bytes);
+    while (bytes->len % sizeof(Digest))
+        g_string_append_c(bytes, '\0');
+    header.size = (uint32_t)bytes->len;
+    return memcpy(g_string_free(bytes, false), &header, sizeof header);
+}
+
+void ledger_run(Ledger *ledger, Task *task)
+{
+    const Analysis *analysis = ledger->analysis;
+    Digest key = task_key(ledger, task);
+    program_begin_work(analysis->program);
+    for (const GSList *item = g_hash_table_lookup(ledger->by_task, GSIZE_TO_POINTER(key)); item;
+         item = item->next) {
+        const Record *record = item->data;
+        if (!holds(analysis, record))
+            continue;
+        g_hash_table_add(ledger->used, item->data);
+        task_replay(analysis, task, record->inputs, record->input_count,
+                    (const char *)(record->inputs + record->input_count));
+        return;
+    }
+    task_run(analysis, task);
+    if (!analysis->options->explain_file)
+        g_ptr_array_add(ledger->fresh, make_record(analysis, key, task));
+}
