@@ -60,6 +60,9 @@ Results *session_check(Session *session, GError **error);
 /* settle.c: the last step of session_check(). */
 void settle_findings(const Session *session, Results *results);
 
+/* prune.c */
+void prune_cache(const Options *options);
+
 /* output.c */
 TextStyle style_for(const Options *options, int descriptor);
 bool check_writable(const Options *options, GError **error);

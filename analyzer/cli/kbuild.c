@@ -201,6 +201,7 @@ static Status check_invocation(Invocation *call, Options *options, GError **erro
     if (!concerns_page_tables(call, model, text))
         return STATUS_CLEAN;
     Status status = check_file(call, options, error);
+    prune_cache(options);
     return options->fail_on ? status : STATUS_CLEAN;
 }
 

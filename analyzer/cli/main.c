@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/arena.h"
+#include "base/janitor.h"
 #include "base/progress.h"
 
 #include <locale.h>
@@ -49,6 +50,8 @@ static Status dispatch(char **arguments, GError **error)
         Status status = options_parse(&options, COMMANDS[i], arguments, error)
                             ? COMMANDS[i]->run(&options, error)
                             : STATUS_BAD_INPUT;
+        if (status != STATUS_BAD_INPUT && !(COMMANDS[i]->takes & ANALYSES_NOTHING))
+            prune_cache(&options);
         options_clear(&options);
         return status;
     }
@@ -62,23 +65,34 @@ static Status dispatch(char **arguments, GError **error)
     return STATUS_BAD_INPUT;
 }
 
+static void complain(const char *message)
+{
+    progress_clear();
+    (void)fprintf(stderr, "pteflow: error: %s\n", message);
+}
+
 static void *run(void *arguments)
 {
     g_autoptr(GError) error = NULL;
+    janitor_watch_thread();
     Status status = dispatch(arguments, &error);
-    if (error) {
-        progress_clear();
-        (void)fprintf(stderr, "pteflow: error: %s\n", error->message);
-    }
+    if (error)
+        complain(error->message);
+    janitor_finish();
     return GUINT_TO_POINTER(status);
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     (void)setlocale(LC_CTYPE, "");
-    tune_allocator();
     /* A worker that died, or a closed output, must come back as an error. */
     (void)signal(SIGPIPE, SIG_IGN);
+    g_autoptr(GError) error = NULL;
+    if (!janitor_start(&error)) {
+        complain(error->message);
+        return STATUS_INCOMPLETE;
+    }
+    tune_allocator();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
@@ -86,9 +100,8 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     void *status = NULL;
     int problem = pthread_create(&thread, &attributes, run, argv + 1);
     if (problem) {
-        (void)fprintf(stderr,
-                      "pteflow: error: cannot reserve 1 GB of address space for the stack: %s\n",
-                      g_strerror(problem));
+        complain(intern_printf("cannot reserve 1 GB of address space for the stack: %s",
+                               g_strerror(problem)));
         return STATUS_INCOMPLETE;
     }
     pthread_join(thread, &status);

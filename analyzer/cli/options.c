@@ -105,6 +105,8 @@ bool options_parse(Options *options, const Subcommand *command, char **arguments
         return fail(error, "give only one of --build, --config and --compile-commands");
     if (options->no_cache && options->cache_dir)
         return fail(error, "give only one of --cache-dir and --no-cache");
+    if (!options->no_cache && !options->cache_dir)
+        options->cache_dir = g_build_filename(g_get_user_cache_dir(), "pteflow", NULL);
     options->threshold = SEVERITY_WARNING;
     if (options->jobs < 1 || options->jobs > MAX_JOBS)
         return fail(error, "-j takes a number from 1 to %d", MAX_JOBS);

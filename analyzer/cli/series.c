@@ -59,13 +59,6 @@ static Status review(Series *series, const Options *options, const char *tree, G
     return results ? deliver(options, session.model, results, error) : STATUS_INCOMPLETE;
 }
 
-static const char *cache_folder(const Options *options)
-{
-    return options->cache_dir || options->no_cache
-               ? options->cache_dir
-               : intern_printf("%s/pteflow", g_get_user_cache_dir());
-}
-
 /* Its errors quote the sender's subjects and paths. */
 static Series *open_series(const SeriesRequest *request, GError **error)
 {
@@ -85,7 +78,7 @@ static Status run_series(const Options *options, GError **error)
         fail(error, "--revision takes a number from 1, and does not go with --as-given");
         return STATUS_BAD_INPUT;
     }
-    SeriesRequest request = {options->operands[0], options->operands[1], cache_folder(options),
+    SeriesRequest request = {options->operands[0], options->operands[1], options->cache_dir,
                              (unsigned)revision, as_given};
     g_autoptr(Series) series = open_series(&request, error);
     if (!series)

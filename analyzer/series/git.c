@@ -1,11 +1,12 @@
 #include "series/git.h"
 
+#include "base/janitor.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <glib-unix.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* Without a walk over the descriptors GLib need not fork, which is slow in a large process. */
 static const GSpawnFlags SPAWN =
@@ -139,22 +140,6 @@ static char **environment_without_git(const char *kept)
     return environment;
 }
 
-/* It waits for our end of the pipe to close, which also happens if we are killed. */
-static bool start_janitor(Work *work, GError **error)
-{
-    int ends[2];
-    if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
-        return false;
-    const char *script = "trap '' HUP INT TERM; read -r line; rm -rf -- \"$0\"";
-    bool started =
-        g_spawn_async_with_fds(NULL, (char **)WORDS("/bin/sh", "-c", script, work->folder), NULL,
-                               SPAWN | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-                               NULL, NULL, &work->janitor, ends[0], -1, -1, error);
-    close(ends[0]);
-    work->lifeline = ends[1];
-    return started;
-}
-
 static bool make_repository(Work *work, GError **error)
 {
     g_autoptr(GError) absent = NULL;
@@ -193,24 +178,21 @@ Work *work_open(const char *tree, GError **error)
     if (!made)
         return NULL;
     g_autofree char *folder = g_canonicalize_filename(made, NULL);
+    remove_at_exit(folder);
     char **own = environment_without_git("GIT_EXEC_PATH");
     own = g_environ_setenv(own, "GIT_CONFIG_GLOBAL", "/dev/null", true);
     Work *work = g_new(Work, 1);
     *work = (Work){.folder = g_intern_string(folder),
                    .tree = g_intern_string(real),
                    .own_environment = g_environ_setenv(own, "GIT_CONFIG_NOSYSTEM", "1", true),
-                   .user_environment = environment_without_git("GIT_CONFIG_"),
-                   .lifeline = -1};
-    if (!start_janitor(work, error) || !make_repository(work, error))
+                   .user_environment = environment_without_git("GIT_CONFIG_")};
+    if (!make_repository(work, error))
         g_clear_pointer(&work, work_close);
     return work;
 }
 
 void work_close(Work *work)
 {
-    close(work->lifeline);
-    if (work->janitor)
-        waitpid(work->janitor, NULL, 0);
     g_strfreev(work->own_environment);
     g_strfreev(work->both_environment);
     g_strfreev(work->user_environment);

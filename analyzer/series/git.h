@@ -10,8 +10,6 @@ typedef struct {
     const char *no_repository; /* git's reason for that */
     const char *user_index;
     char **own_environment, **both_environment, **user_environment;
-    GPid janitor;
-    int lifeline;
 } Work;
 
 /* A file that differs between two trees. Strings are interned. */
