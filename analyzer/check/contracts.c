@@ -12,11 +12,16 @@ static bool enter_subject(G_GNUC_UNUSED Run *run, const Call *call, void *check)
 static const char *name_bits(const Model *model, uint64_t bits)
 {
     const char *names = "";
+    uint64_t named = 0;
     EACH (const Flag, flag, model->flags) {
-        if (flag->mask & bits)
-            names = join_text(names, ", ", flag->macro);
-        bits &= ~flag->mask;
+        const char *name = flag->mask & bits & ~named ? flag->macro : "";
+        EACH (const Flag, other, model->flags)
+            if (*name && other != flag && other->mask == flag->mask)
+                name = join_text(name, " or ", other->macro);
+        names = join_text(names, ", ", name);
+        named |= flag->mask;
     }
+    bits &= ~named;
     if (bits & (bits - 1))
         return join_text(names, ", ", intern_printf("bits %#" G_GINT64_MODIFIER "x", bits));
     return join_text(names, ", ", bits ? intern_printf("bit %u", lowest_bit(bits)) : "");

@@ -107,10 +107,16 @@ static void judge_store(Task *task, const Scene *scene)
         return;
     }
     bool early = scene->phase->functions, open = false;
-    EACH (const Rule, rule, analysis->model->rules)
-        EACH (const Check, check, rule->checks)
+    const Flow *flow = scene->store->value.flow;
+    EACH (const Rule, rule, analysis->model->rules) {
+        EACH (const Check, check, rule->checks) {
             if (check_applies(check, early ? ON_EARLY_STORE : ON_STORE))
                 open |= apply_check(task, scene, check, site);
+            if (check_applies(check, ON_CONVERSION) && flow && flow->is_truncated)
+                add_outcome(task, (Outcome){.site = where_of(analysis->program, site),
+                                            .verdict = {rule->id, VERDICT_VIOLATED, NULL}});
+        }
+    }
     if (analysis->options->map &&
         sight_store(scene, where_of(analysis->program, site), task->sightings))
         add_outcome(task, (Outcome){.open = true});
@@ -132,6 +138,9 @@ static void judge_run(void *data)
     EACH (const Store, store, hearing->run->stores)
         judge_store(task, &(Scene){hearing->analysis, hearing->run, task->phase, store->point.frame,
                                    .store = store});
+    /* Whether flags that the result lacks are missed is for the callers to tell. */
+    if (hearing->run->result.flow && hearing->run->result.flow->lost)
+        add_outcome(task, (Outcome){.open = true});
     EACH (const Loss, loss, hearing->run->losses)
         if (!task->phase->functions)
             judge_loss(&(Scene){hearing->analysis, hearing->run, task->phase, loss->point.frame,
@@ -141,16 +150,12 @@ static void judge_run(void *data)
 
 void task_run(const Analysis *analysis, Task *task)
 {
-    clock_t t0 = clock();
     g_autoptr(Run) run =
         run_function(analysis->program, task->function,
                      &(RunOptions){.state = task->phase->state, .so_far = task->phase->so_far});
     task->exhausted = run->exhausted;
-    clock_t t1 = clock();
     bits_isolate(judge_run, &(Hearing){analysis, task, run});
 
-    fprintf(stderr, "TR %ld %ld %s %d %u %u\n", t1 - t0, clock() - t1, task->function->name,
-            task->phase->functions != 0, run->stores->len, terms_newest());
     EACH (Entity, function, analysis->program->consulted)
         if (function->followed && function != task->function &&
             g_hash_table_contains(run->entered, function))
