@@ -124,6 +124,13 @@ static void judge_store(Task *task, const Scene *scene)
         explain_store(scene, task->explanations);
 }
 
+/* Such a function has a task of its own, which sees the loss for any arguments. */
+static bool is_callees_own(const Loss *loss)
+{
+    const Frame *frame = loss->point.frame;
+    return frame == loss->use.frame && frame->caller && frame->function->may_lose;
+}
+
 typedef struct {
     const Analysis *analysis;
     Task *task;
@@ -142,7 +149,7 @@ static void judge_run(void *data)
     if (hearing->run->result.flow && hearing->run->result.flow->lost)
         add_outcome(task, (Outcome){.open = true});
     EACH (const Loss, loss, hearing->run->losses)
-        if (!task->phase->functions)
+        if (!task->phase->functions && !is_callees_own(loss))
             judge_loss(&(Scene){hearing->analysis, hearing->run, task->phase, loss->point.frame,
                                 .loss = loss},
                        task->suspects);

@@ -6,7 +6,7 @@
 
 enum {
     MAX_NODES = 1 << 20,
-    OPERATION_CACHE = 1 << 17,
+    OPERATION_CACHE = 1 << 16,
     MAX_ATOMS = 1 << 14,
     MAX_CARRY_NODES = 64,
     MAX_CONDITION_NODES = 160,
@@ -17,7 +17,7 @@ enum {
     FEW_BITS = 8,   /* up to so many unknown bits, plain numbers are compared exactly */
     SPLIT_BITS = 4, /* up to so many, a shift count or factor is split into its cases */
     ENUM_BITS = 3,  /* keeps `x == 1` and `x == 2` apart for any x */
-    UNSET = -1,
+
 };
 
 /*
@@ -160,6 +160,16 @@ bool bits_hold(BDD function, BDD assignment)
     return rest == bddtrue;
 }
 
+static bool is_literal(BDD function)
+{
+    return function <= bddtrue || (bdd_low(function) <= bddtrue && bdd_high(function) <= bddtrue);
+}
+
+BDD *bits_note(Term *condition, BitsNote which)
+{
+    return &condition->bits[1 + which];
+}
+
 static BDD symbol_bit(Term *term, unsigned bit)
 {
     if (term->symbol->definition)
@@ -248,10 +258,12 @@ static BDD shift_bit(Term *term, unsigned bit)
 static BDD equal_bits(Term *term, uint64_t positions)
 {
     BDD equal = bddtrue;
-    for (; positions && equal != bddfalse; positions &= positions - 1) {
-        unsigned i = lowest_bit(positions);
-        BDD more = bdd_and(equal, bdd_biimp(bit_of(term->a, i), bit_of(term->b, i)));
-        if (bdd_nodecount(more) > room_for(term))
+    /* From the top down, each step adds a node above the others and does not rebuild them. */
+    for (unsigned i = term->a->width; i-- > 0 && equal != bddfalse;) {
+        if (!has_bit(positions, i))
+            continue;
+        BDD same = bdd_biimp(bit_of(term->a, i), bit_of(term->b, i)), more = bdd_and(equal, same);
+        if (!is_literal(same) && bdd_nodecount(more) > room_for(term))
             return bdd_and(equal, cut(term, 0));
         equal = more;
     }
@@ -302,16 +314,17 @@ static BDD comparison(Term *term)
 }
 
 /* Which of two sets of flags is taken matters less than that all bits agree about it. So a large
- * condition, such as a page-table walk's, is one atom, which is kept after its only bit. */
+ * condition, such as a page-table walk's, is one atom. */
 static BDD selector(Term *choice)
 {
     Term *condition = choice->c;
     BDD exact = bit_of(condition, 0);
     if (!choice->holds_flags || choice->width == 1 || exact <= bddtrue)
         return exact;
-    if (condition->bits[1] == UNSET)
-        condition->bits[1] = bdd_nodecount(exact) > MAX_SELECTOR_NODES ? cut(condition, 0) : exact;
-    return condition->bits[1];
+    BDD *kept = bits_note(condition, NOTE_SELECTOR);
+    if (*kept == UNSET)
+        *kept = bdd_nodecount(exact) > MAX_SELECTOR_NODES ? cut(condition, 0) : exact;
+    return *kept;
 }
 
 static BDD compute(Term *term, unsigned bit)
@@ -368,14 +381,15 @@ BDD bit_of(Term *term, unsigned bit)
         return has_bit(term->ones, bit) ? bddtrue : bddfalse;
     if (term->bits_epoch != epoch) {
         term->bits_epoch = epoch;
-        term->bits = ARENA_ARRAY(&arena, int, term->width + 1U);
-        for (unsigned i = 0; i <= term->width; i++)
+        unsigned count = term->width == 1 ? 1 + NOTE_COUNT : term->width;
+        term->bits = ARENA_ARRAY(&arena, int, count);
+        for (unsigned i = 0; i < count; i++)
             term->bits[i] = UNSET;
     }
     if (term->bits[bit] != UNSET)
         return term->bits[bit];
     BDD function = compute_within_limit(term, bit);
-    bool can_grow = function > bddtrue && term->b && term->op != IR_SHL && term->op != IR_SHR;
+    bool can_grow = !is_literal(function) && term->b && term->op != IR_SHL && term->op != IR_SHR;
     if (can_grow && bdd_nodecount(function) > room_for(term))
         function = cut(term, bit);
     return term->bits[bit] = function;

@@ -34,6 +34,11 @@ void bits_begin_questions(void);
 
 BDD bit_of(Term *term, unsigned bit);
 
+/* Room for what is worked out about a condition whose bit is known and is not constant. */
+typedef enum { NOTE_SELECTOR, NOTE_ATOMS, NOTE_SIZE, NOTE_MACHINES, NOTE_COUNT } BitsNote;
+enum { UNSET = -1 };
+BDD *bits_note(Term *condition, BitsNote which);
+
 /* The atoms of a function, as BDD variables. The array lasts until the next call. */
 const GArray *bits_support(BDD function);
 const Atom *bits_atom(int variable);

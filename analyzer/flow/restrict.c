@@ -5,7 +5,9 @@ enum { MAX_WORK = 50000 };
 
 typedef struct {
     BDD holds;
-    BDD atoms; /* other than the machine's */
+    BDD atoms;    /* other than the machine's */
+    BDD machines; /* what it says about the machine alone */
+    int size;
 } Condition;
 
 static BDD own_atoms(BDD function)
@@ -37,30 +39,42 @@ static BDD project(const Condition *condition, BDD linked)
     return bdd_exist(condition->holds, bdd_exist(condition->atoms, linked));
 }
 
+static Condition condition_of(Term *term)
+{
+    BDD holds = bit_of(term, 0);
+    if (holds <= bddtrue)
+        return (Condition){holds, bddtrue, holds, 0};
+    BDD *atoms = bits_note(term, NOTE_ATOMS), *machines = bits_note(term, NOTE_MACHINES);
+    if (*machines == UNSET) {
+        *atoms = own_atoms(holds);
+        *bits_note(term, NOTE_SIZE) = bdd_nodecount(holds);
+        *machines = bdd_exist(holds, *atoms);
+    }
+    return (Condition){holds, *atoms, *machines, *bits_note(term, NOTE_SIZE)};
+}
+
 BDD guard_restrict(Arena *arena, BDD cases, const Guard *guard)
 {
     if (!guard || cases == bddfalse)
         return cases;
     Condition *conditions = ARENA_ARRAY(arena, Condition, guard->length);
     unsigned count = 0;
-    for (; guard; guard = guard->outer) {
-        BDD holds = bit_of(guard->condition, 0);
-        conditions[count++] = (Condition){holds, own_atoms(holds)};
-    }
-    BDD linked = own_atoms(cases);
+    for (; guard; guard = guard->outer)
+        conditions[count++] = condition_of(guard->condition);
+    BDD linked = own_atoms(cases), machines = bddtrue;
     for (bool grew = true; grew && cases != bddfalse;) {
         grew = false;
         for (Condition *next = conditions; next < conditions + count && cases != bddfalse; next++) {
             if (!overlap(next->atoms, linked))
                 continue;
-            bool affordable = (int64_t)bdd_nodecount(cases) * bdd_nodecount(next->holds) < MAX_WORK;
+            bool affordable = (int64_t)bdd_nodecount(cases) * next->size < MAX_WORK;
             cases = bdd_and(cases, affordable ? next->holds : project(next, linked));
             linked = affordable ? bdd_and(linked, next->atoms) : linked;
-            *next = (Condition){bddtrue, bddtrue};
+            *next = (Condition){bddtrue, bddtrue, bddtrue, 0};
             grew = true;
         }
     }
-    for (unsigned i = 0; i < count && cases != bddfalse; i++)
-        cases = bdd_and(cases, project(&conditions[i], bddtrue));
-    return cases;
+    for (unsigned i = 0; i < count; i++)
+        machines = bdd_and(machines, conditions[i].machines);
+    return bdd_and(cases, machines);
 }

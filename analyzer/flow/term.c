@@ -10,10 +10,14 @@ static Term *recent_constants[1 << RECENT_BITS];
 static uint32_t next_id;
 static uint64_t frame;
 
-static unsigned hash_constant(const void *pointer)
+static unsigned hash_number(uint64_t value, unsigned width)
 {
-    const Term *term = pointer;
-    return (unsigned)((term->ones * 67 + term->width) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    return (unsigned)((value * 67 + width) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+static unsigned hash_constant(const void *term)
+{
+    return hash_number(((const Term *)term)->ones, ((const Term *)term)->width);
 }
 
 static gboolean same_constant(const void *left, const void *right)
@@ -62,14 +66,17 @@ static Term *keep(const Term *model)
 
 Term *term_constant(uint64_t value, unsigned width)
 {
-    Term model = {.op = IR_CONST, .width = (uint8_t)width, .ones = value & low_bits(width)};
-    Term **recent = &recent_constants[hash_constant(&model) >> (32 - RECENT_BITS)];
-    if (*recent && same_constant(*recent, &model))
+    value &= low_bits(width);
+    Term **recent = &recent_constants[hash_number(value, width) >> (32 - RECENT_BITS)];
+    if (*recent && (*recent)->ones == value && (*recent)->width == width)
         return *recent;
     if (!constants)
         constants = g_hash_table_new(hash_constant, same_constant);
-    model.zeros = ~value & low_bits(width);
-    model.has_constant = true;
+    Term model = {.op = IR_CONST,
+                  .width = (uint8_t)width,
+                  .ones = value,
+                  .zeros = ~value & low_bits(width),
+                  .has_constant = true};
     if (!(*recent = g_hash_table_lookup(constants, &model)))
         g_hash_table_add(constants, *recent = keep(&model));
     return *recent;
