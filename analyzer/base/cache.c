@@ -1,5 +1,7 @@
 #include "base/cache.h"
 
+#include "base/janitor.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -44,6 +46,7 @@ Cache *cache_open(const char *directory, GError **error)
              g_strerror(errno));
         return NULL;
     }
+    remove_at_exit(directory ? scratch : root);
     Cache *cache = g_new(Cache, 1);
     *cache = (Cache){.directory = g_steal_pointer(&root),
                      .results = g_steal_pointer(&results),
