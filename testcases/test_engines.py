@@ -193,7 +193,8 @@ class Sparse(SparseTest):
                      "*prot = __pgprot(pcm);", "pgprot_val(*prot) &= ~_PAGE_BIT_GLOBAL;"):
             with self.subTest(body):
                 self.source(body)
-                self.assertEqual(brief(self.report()), self.FOUND)
+                rule = "pat-format" if "CACHE_MODE" in body or "pcm" in body else "flag-truncated"
+                self.assertEqual(brief(self.report()), [("sparse", rule, FILE, 6)])
                 alone = pteflow(*self.flags, FILE, program=Path("sparse"), cwd=self.tree)
                 self.assertNotIn(f"{FILE}:6:", alone.stderr)
 

@@ -37,7 +37,7 @@ checks:
     warning: '(expected|left side has type) (unsigned )?long\b(?! long)[^;*]*; (got|right side has type) restricted entry_bits[^*]*$'
     message: an entry value goes into a long, which with PAE loses _PAGE_NX
     fix: use pteval_t or pgprotval_t, or cast if only the low half is wanted
-  - rule: flag-truncated
+  - rule: pat-format
     warning: '(expected|left side has type) restricted entry_bits[^;*]*; (got|right side has type) [^;]*(enum page_|restricted )cache_mode'
     message: a cache mode is used as flags, so other bits are set and the cache type is lost
     fix: convert it with cachemode2protval()
