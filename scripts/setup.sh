@@ -5,12 +5,16 @@
 ROOT=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 KERNEL=linux-source-6.12
 
+# cpack runs `file`.
 BUILD_PACKAGES=(build-essential cmake pkg-config libclang-19-dev libpcre2-dev libbdd-dev
-    libglib2.0-dev libjansson-dev libyaml-dev libxxhash-dev)
+    libglib2.0-dev libjansson-dev libyaml-dev libxxhash-dev file)
 # For unpacking a kernel, and for its `make prepare`.
-KBUILD_PACKAGES=(flex bison bc libelf-dev libssl-dev xz-utils git)
+KBUILD_PACKAGES=(make gcc libc6-dev flex bison bc libelf-dev libssl-dev xz-utils git)
 # spatch loads libpython, on which its package does not depend; libpython3-dev names no version.
 ENGINE_PACKAGES=(coccinelle sparse diffutils python3 libpython3-dev)
+# For kbuild on the other architectures. The Debian package and scripts/run read it.
+# shellcheck disable=SC2034
+CROSS_PACKAGES=(clang-19 lld-19 llvm-19)
 
 say() {
     echo "set-up: $*" >&2
