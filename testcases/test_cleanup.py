@@ -52,7 +52,8 @@ class Interrupted(KernelTest):
         return process, int(self.mark.read_text())
 
     def leftovers(self) -> list[Path]:
-        return [*self.cache.glob("scratch-*"), *self.temporary.iterdir(), *self.home.glob("report*")]
+        return [*self.cache.glob("scratch-*"), *self.temporary.iterdir(),
+                *self.home.glob("report*")]
 
     def test_nothing_is_left(self) -> None:
         for send, number in (os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM):
