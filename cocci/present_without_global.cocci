@@ -4,6 +4,7 @@
 ///
 //# The entry must be built in the same function.  Until it is stored, any code
 //# that clears bit 8 is taken to clear it in this entry.
+//# The boot tables are soon replaced, so pteflow makes a match there a note.
 //
 // Confidence: High
 // Options: --no-includes --include-headers
@@ -11,6 +12,7 @@
 //
 // Rule: nonpresent-global
 // Arch: x86
+// Notes: startup, decompressor
 // Pick: (~|\^|clear_flags\(|clear_bit\()[^;{}]*_PAGE_(BIT_)?PRESENT|_PAGE_PRESENT\s*\^
 // Finding: _PAGE_PRESENT is cleared and _PAGE_GLOBAL is not, so pte_present() still says yes
 
