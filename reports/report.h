@@ -36,6 +36,8 @@ void report_junit(const Report *report, GString *out);
 
 void report_rule(const Rule *rule, GString *out);
 void report_explanations(const Results *results, Where line, const TextStyle *style, GString *out);
+/* For a patch that fixes these findings. */
+void write_commit_message(const GPtrArray *fixed, const char *arch, GString *out);
 
 /* text.c, for the other text reports. */
 void write_finding(const Finding *finding, const TextStyle *style, GString *out);

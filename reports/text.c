@@ -111,14 +111,13 @@ static void write_unknown(const StoreResult *store, const TextStyle *style, GStr
         if (g_array_index(store->rules, RuleVerdict, i).verdict == VERDICT_UNKNOWN)
             add_unique(reasons, g_array_index(store->rules, RuleVerdict, i).reason);
     EACH (const char, reason, reasons) {
-        g_autoptr(GString) rules = g_string_new(NULL);
+        g_autoptr(GPtrArray) rules = g_ptr_array_new();
         for (unsigned i = 0; i < store->rules->len; i++)
             if (g_array_index(store->rules, RuleVerdict, i).reason == reason)
-                g_string_append_printf(rules, "%s%s", rules->len ? ", " : "",
-                                       g_array_index(store->rules, RuleVerdict, i).rule);
+                add_unique(rules, g_array_index(store->rules, RuleVerdict, i).rule);
         write_line(store->where, SEVERITY_NOTE,
                    intern_printf("unknown store in %s(): it depends on %s [%s]",
-                                 store->where.function, reason, rules->str),
+                                 store->where.function, reason, listed(rules)),
                    style, out);
     }
 }

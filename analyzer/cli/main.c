@@ -3,6 +3,7 @@
 #include "base/arena.h"
 #include "base/janitor.h"
 #include "base/progress.h"
+#include "series/git.h"
 
 #include <locale.h>
 #include <pthread.h>
@@ -30,11 +31,11 @@ static char *usage(void)
 static Status print_version(GError **error)
 {
     const char *worker = find_worker(error);
-    g_autofree char *parser = NULL;
-    if (!worker || !g_spawn_sync(NULL, (char *[]){(char *)worker, "--version", NULL}, NULL, 0, NULL,
-                                 NULL, &parser, NULL, NULL, error))
+    const char *parser =
+        worker ? first_line(run_program(WORDS(worker, "--version"), NULL, error)) : NULL;
+    if (!parser)
         return STATUS_BAD_INPUT;
-    printf("pteflow %s\nlibclang: %s", VERSION, parser);
+    printf("pteflow %s\nlibclang: %s\n", VERSION, parser);
     return STATUS_CLEAN;
 }
 

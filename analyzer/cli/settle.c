@@ -5,6 +5,7 @@
 #include "results/directive.h"
 #include "results/identity.h"
 #include "results/suppress.h"
+#include "series/git.h"
 
 /* What holds for every state of a series. Like interned strings, it lasts as long as the process.
  */
@@ -17,15 +18,11 @@ static const char *tree_commit(const char *tree)
 {
     /* Naming the folder keeps git from taking a repository that merely lies around the tree. */
     const char *repository = intern_printf("%s/.git", tree);
-    const char *command[] = {"git", "--git-dir", repository, "rev-parse", "--verify", "HEAD", NULL};
-    g_autofree char *answer = NULL;
-    int status = 0;
-    bool found =
-        g_file_test(repository, G_FILE_TEST_EXISTS) &&
-        g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                     NULL, NULL, &answer, NULL, &status, NULL) &&
-        !status;
-    return found ? g_intern_string(g_strchomp(answer)) : NULL;
+    const char *const *command =
+        WORDS("git", "--git-dir", repository, "rev-parse", "--verify", "HEAD");
+    return g_file_test(repository, G_FILE_TEST_EXISTS)
+               ? first_line(run_program(command, NULL, NULL))
+               : NULL;
 }
 
 static char *read_source(const void *pointer, const char *file)

@@ -30,7 +30,8 @@ static json_t *add_place(json_t *object, Where where)
     return object;
 }
 
-json_t *place_to_json(Where where, json_t *more)
+/* The place's keys, then those of `more`, which is taken and may be NULL. */
+static json_t *place_to_json(Where where, json_t *more)
 {
     json_t *object = add_place(json_object(), where);
     if (more)

@@ -17,14 +17,11 @@ Results *results_load(const char *path, GError **error);
 /* NULL gives null, and bytes that are not UTF-8 are replaced. */
 json_t *text_to_json(const char *text);
 json_t *texts_to_json(const GPtrArray *texts);
-/* The place's keys, then those of `more`, which is taken and may be NULL. */
-json_t *place_to_json(Where where, json_t *more);
 json_t *notes_to_json(const GArray *notes);
 json_t *finding_to_json(const Finding *finding);
 
 /* These read object[key]. An absent or null one gives NULL, 0 or nothing; lists are appended to. */
 bool text_from_json(const json_t *object, const char *key, const char **text, GError **error);
-bool number_from_json(const json_t *object, const char *key, unsigned *number, GError **error);
 bool texts_from_json(const json_t *object, const char *key, GPtrArray *texts, GError **error);
 bool notes_from_json(const json_t *object, const char *key, GArray *notes, GError **error);
 bool findings_from_json(const json_t *object, const char *key, GPtrArray *findings, GError **error);
@@ -37,5 +34,3 @@ bool list_from_json(const json_t *object, const char *key, ItemReader read, void
 bool required_from_json(const json_t *object, const char *key, const char **text, GError **error);
 bool choice_from_json(const json_t *object, const char *key, const char *const *names,
                       unsigned *index, GError **error);
-
-bool place_from_json(const json_t *object, Where *where, GError **error);

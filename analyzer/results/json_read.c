@@ -29,7 +29,8 @@ bool choice_from_json(const json_t *object, const char *key, const char *const *
            choose_word(word, names, key, index, error);
 }
 
-bool number_from_json(const json_t *object, const char *key, unsigned *number, GError **error)
+static bool number_from_json(const json_t *object, const char *key, unsigned *number,
+                             GError **error)
 {
     const json_t *value = member(object, key);
     *number = (unsigned)json_integer_value(value);
@@ -64,7 +65,7 @@ bool texts_from_json(const json_t *object, const char *key, GPtrArray *texts, GE
     return list_from_json(object, key, read_string, texts, error);
 }
 
-bool place_from_json(const json_t *object, Where *where, GError **error)
+static bool place_from_json(const json_t *object, Where *where, GError **error)
 {
     return (json_is_object(object) || fail(error, "it is not an object")) &&
            text_from_json(object, "file", &where->file, error) &&
