@@ -1,6 +1,7 @@
-"""A semantic patch is as mild as the flow engine where the model says so."""
+"""How the other engines follow the model."""
 
-from harness import WRONG, KernelTest
+from harness import WRONG, KernelTest, rules_of
+from test_engines import SparseTest
 
 
 class PatternNotes(KernelTest):
@@ -13,3 +14,12 @@ class PatternNotes(KernelTest):
         self.assertEqual({found["file"]: found["severity"] for found in self.report()["findings"]},
                          {"arch/x86/boot/tables.c": "note", "arch/x86/kernel/early.c": "note",
                           "drivers/late.c": "warning"})
+
+
+class Addition(SparseTest):
+    engines = "sparse"
+
+    def test_sparse_runs_with_an_addition_to_the_model(self) -> None:
+        self.source("r->flags = pte_val(pte);")
+        addition = self.write("vendor/more.yaml", "model: x86\nvocabulary: acme_write_pte\n")
+        self.assertEqual(rules_of(self.report("--rules", addition.parent)), ["flag-truncated"])
