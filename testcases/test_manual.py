@@ -60,6 +60,9 @@ class Commands(SeriesTest):
                 for output in re.findall(r" -o (\S+)", command):
                     self.assertTrue((self.home / output).stat().st_size)
 
+    def test_configuration_is_named_without_its_path(self) -> None:
+        self.assertEqual(self.report()["configuration"], f"{self.home.name}/compile_commands.json")
+
     def test_example_of_explain(self) -> None:
         (shown,) = blocks(page("rules"), "text")
         command, output = shown.removeprefix("$ ").split("\n", 1)

@@ -25,6 +25,14 @@ static const char *tree_commit(const char *tree)
                : NULL;
 }
 
+/* A report is passed on, and the rest of the path means nothing on another machine. */
+static const char *last_two_names(const char *path)
+{
+    const char *slash = g_path_is_absolute(path) ? strrchr(path, '/') : NULL;
+    const char *before = slash ? memrchr(path, '/', (size_t)(slash - path)) : NULL;
+    return before ? g_intern_string(before + 1) : path;
+}
+
 static char *read_source(const void *pointer, const char *file)
 {
     const Session *session = pointer;
@@ -52,6 +60,7 @@ void settle_findings(const Session *session, Results *results)
     if (known.tree != session->build->tree)
         known.commit = tree_commit(known.tree = session->build->tree);
     results->commit = known.commit;
+    results->configuration = last_two_names(session->build->origin);
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     EACH (const Rule, rule, session->model->rules)
         g_ptr_array_add(rules, (void *)g_intern_string(rule->id));
