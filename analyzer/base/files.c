@@ -2,7 +2,6 @@
 
 #include "base/arena.h"
 
-#include <sys/stat.h>
 #include <xxhash.h>
 
 /* File times can be this coarse, so a younger file may change again without showing it. */
@@ -98,6 +97,14 @@ char *files_read(const Files *files, const char *path, size_t *size)
     return path && is_file(path) ? read_bytes(path, size) : NULL;
 }
 
+Digest files_stamp_of(const Files *files, const struct stat *status)
+{
+    const int64_t parts[] = {(int64_t)status->st_ino, status->st_size,
+                             status->st_mtim.tv_sec,  status->st_mtim.tv_nsec,
+                             status->st_ctim.tv_sec,  status->st_ctim.tv_nsec};
+    return status->st_ctim.tv_sec < files->settled ? digest_bytes(0, parts, sizeof parts) | 1 : 0;
+}
+
 /* Most paths that are tried lie in folders that do not exist, and those need no system call. */
 static Known *look_at(Files *files, const char *path)
 {
@@ -116,12 +123,9 @@ static Known *look_at(Files *files, const char *path)
     struct stat status;
     if (!may_exist || stat(path, &status))
         return known;
-    const int64_t parts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
     known->is_folder = S_ISDIR(status.st_mode);
     known->is_file = S_ISREG(status.st_mode);
-    if (known->is_file && status.st_ctim.tv_sec < files->settled)
-        known->stamp = digest_bytes(0, parts, sizeof parts) | 1;
+    known->stamp = known->is_file ? files_stamp_of(files, &status) : 0;
     return known;
 }
 

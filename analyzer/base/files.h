@@ -3,6 +3,8 @@
 
 #include "base/base.h"
 
+#include <sys/stat.h>
+
 typedef struct Files Files;
 typedef uint64_t Digest;
 
@@ -32,3 +34,5 @@ Digest files_digest(Files *files, const char *path);
 /* As good as the digest for telling that a file has not changed, and mostly had without reading it.
  */
 Digest files_stamp(Files *files, const char *path);
+/* The stamp of a file on disk, or 0 if it is too young to have one. */
+Digest files_stamp_of(const Files *files, const struct stat *status);

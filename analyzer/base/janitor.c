@@ -80,10 +80,9 @@ static void end_siblings(pid_t parent)
         g_usleep(POLL_MICROSECONDS);
 }
 
-static void serve(int orders, pid_t parent)
+static void serve(FILE *stream, pid_t parent)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    FILE *stream = fdopen(orders, "r");
     g_autofree char *path = NULL;
     size_t room = 0;
     for (ssize_t size; (size = getdelim(&path, &room, '\0', stream)) > 0 && !path[size - 1];) {
@@ -110,7 +109,9 @@ bool janitor_start(GError **error)
         for (size_t i = 0; i < G_N_ELEMENTS(ENDING_SIGNALS); i++)
             (void)signal(ENDING_SIGNALS[i], SIG_IGN);
         close(ends[1]);
-        serve(ends[0], parent);
+        FILE *orders = fdopen(ends[0], "r");
+        if (orders)
+            serve(orders, parent);
         _exit(0);
     }
     close(ends[0]);

@@ -1,27 +1,29 @@
 #include "results/comments.h"
 
-/* A quote without a partner, as in the text of an #error, ends with its line. */
-static const char *skip_literal(const char *quote)
+const char *prose_end(const char *at)
 {
-    const char *at = quote + 1;
-    while (*at && *at != *quote && *at != '\n')
+    if (at[0] == '/' && at[1] == '/')
+        return strchrnul(at, '\n');
+    if (at[0] == '/' && at[1] == '*') {
+        const char *end = strstr(at + 2, "*/");
+        return end ? end + 2 : strchr(at, '\0');
+    }
+    if (*at == '/')
+        return NULL;
+    /* A quote without a partner, as in the text of an #error, ends with its line. */
+    const char quote = *at++;
+    while (*at && *at != quote && *at != '\n')
         at += *at == '\\' && at[1] ? 2 : 1;
-    return at + (*at != 0);
+    return at + (*at == quote);
 }
 
 const char *next_comment(const char *code, const char **end)
 {
-    for (const char *at = code; (at = strpbrk(at, "/\"'"));) {
-        if (at[0] == '/' && at[1] == '/') {
-            *end = strchrnul(at, '\n');
+    for (const char *at = code; (at = strpbrk(at, PROSE_STARTS));) {
+        *end = prose_end(at);
+        if (*end && *at == '/')
             return at;
-        }
-        if (at[0] == '/' && at[1] == '*') {
-            const char *close = strstr(at + 2, "*/");
-            *end = close ? close + 2 : strchr(at, 0);
-            return at;
-        }
-        at = *at == '/' ? at + 1 : skip_literal(at);
+        at = *end ? *end : at + 1;
     }
     return NULL;
 }

@@ -3,6 +3,11 @@
 
 #include "base/base.h"
 
+#define PROSE_STARTS "/\"'"
+
+/* For one of PROSE_STARTS: the end of the comment or literal that starts there, or NULL. */
+const char *prose_end(const char *at);
+
 /* A copy with spaces for the comments. Every other byte, and each line end, keeps its offset. */
 char *without_comments(const char *source);
 

@@ -3,7 +3,7 @@
 
 #include "load/scan.h"
 
-static bool is_c_file(const char *file)
+static bool is_c_source(const char *file)
 {
     return file && g_str_has_suffix(file, ".c");
 }
@@ -128,7 +128,7 @@ static void set_commands_aside(Series *series, const char *file)
 static bool is_included_by_change(const Series *series, const GPtrArray *changes, const char *file)
 {
     EACH (const Change, change, changes)
-        if (change->old_path && is_c_file(change->new_path) &&
+        if (change->old_path && is_c_source(change->new_path) &&
             includes(series, source_path(series->build, change->new_path),
                      source_path(series->build, file)))
             return true;
@@ -162,7 +162,7 @@ static bool take_changes(Series *series, const GPtrArray *changes, GError **erro
         if (!change->old_path || change->old_path == change->new_path)
             continue;
         build_stand_in(series->build, series->files, change->old_path, NULL);
-        if (is_c_file(change->old_path))
+        if (is_c_source(change->old_path))
             set_commands_aside(series, change->old_path);
     }
     EACH (const Change, change, changes)
@@ -170,7 +170,7 @@ static bool take_changes(Series *series, const GPtrArray *changes, GError **erro
             build_stand_in(series->build, series->files, change->new_path,
                            change->blob ? work_path(series->work, change->blob) : NULL);
     EACH (const Change, change, changes)
-        if (is_c_file(change->new_path) && change->old_path != change->new_path)
+        if (is_c_source(change->new_path) && change->old_path != change->new_path)
             give_commands(series, changes, change);
     return true;
 }
