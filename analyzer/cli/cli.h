@@ -60,6 +60,10 @@ Results *session_check(Session *session, GError **error);
 /* settle.c: the last step of session_check(). */
 void settle_findings(const Session *session, Results *results);
 
+/* relevance.c: also appends the headers that the source includes itself and that name a flag. */
+bool concerns_page_tables(const Model *model, const char *tree, const char *source,
+                          const char *text, GPtrArray *headers);
+
 /* prune.c */
 void prune_cache(const Options *options);
 
