@@ -59,8 +59,9 @@ prelude:
   - asm/pgalloc.h
   - asm/tlbflush.h
   - asm/fixmap.h
-# These only prefix messages, or turn them on.
-harmless_macros: [pr_fmt, dev_fmt, DEBUG]
+# The first three only prefix messages, or turn them on. The tracer defines the others for a moment,
+# and a common header has a local variable of that name.
+harmless_macros: [pr_fmt, dev_fmt, DEBUG, __field, __array]
 
 types:
   - {role: entry, level: pte, names: pte_t}

@@ -189,6 +189,8 @@ static json_t *clang_arguments(const Parser *parser, const Task *task)
                                   "-fno-validate-pch"};
     for (size_t i = 0; parsed->prelude && i < G_N_ELEMENTS(shared); i++)
         json_array_append_new(list, json_string(shared[i]));
+    if (!parsed->prelude && !parsed->is_prelude)
+ json_array_append_new(list, json_string("-DPTEFLOW_ALONE"));
     json_array_append_new(list, json_string(task->source));
     return list;
 }
