@@ -86,6 +86,7 @@ typedef struct {
     const char *doubt;
     Where doubt_source; /* no file if it has none */
     bool callers_know;
+    bool is_promising;        /* they give flags or a number, not just a pointer to one */
     Entity *wants[MAX_WANTS]; /* tracing these may remove the doubt */
     unsigned want_count;
     Machines certain, doubtful; /* only from judge_machines() */

@@ -140,6 +140,7 @@ static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
     bool from_caller = scene->run->root && origin->root == scene->run->root->function;
     Entity *wanted = from_caller ? NULL : origin->entity;
     judgment->callers_know |= from_caller;
+    judgment->is_promising |= from_caller && (term->holds_flags || origin->is_passed);
     if (!judgment->doubt || !from_caller)
         judgment->doubt =
             describe_origin(scene->analysis->program, origin, &judgment->doubt_source);

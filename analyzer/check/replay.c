@@ -128,6 +128,8 @@ static void transfer_task(Transfer *transfer, Task *task)
     transfer_entities(transfer, task->wants);
     transfer_entities(transfer, task->entered);
     TAPE(&transfer->tape, task->open_count);
+    TAPE(&transfer->tape, task->steps);
+    TAPE(&transfer->tape, task->is_promising);
     TAPE(&transfer->tape, task->exhausted);
     GArray *learned = transfer->program->learned;
     for (unsigned i = 0, count = tape_array(&transfer->tape, learned); i < count; i++) {

@@ -7,7 +7,14 @@
 
 #include "base/progress.h"
 
-enum { MAX_CALLER_DEPTH = 16, MAX_CALLER_FILES = 400, MAX_WRITER_FILES = 24 };
+enum {
+    MAX_CALLER_DEPTH = 16,
+    MAX_CALLER_FILES = 400,
+    MAX_WRITER_FILES = 24,
+    MAX_ASCENT_STEPS = 500000,
+    MAX_VAGUE_ASCENT_STEPS = 40000,
+    MAX_STEPS = 60000000
+};
 
 typedef struct {
     Analysis *analysis;
@@ -19,6 +26,7 @@ typedef struct {
     GHashTable *cut_off; /* followed function -> why its callers were not all run */
     GHashTable *decided; /* outcome_key() of the closed outcomes */
     unsigned runs;
+    uint64_t steps;
 } Survey;
 
 static Task **tasks_of(const Survey *survey, const Entity *function)
@@ -37,7 +45,7 @@ static void requeue(Survey *survey, Task *task)
     task->queued = true;
 }
 
-static void enqueue(Survey *survey, Entity *function, unsigned depth)
+static void enqueue(Survey *survey, Entity *function, Ascent ascent)
 {
     const GPtrArray *phases = survey->analysis->phases;
     if (function->class != ENTITY_FUNCTION || function->body->flags & IR_BROKEN)
@@ -48,8 +56,9 @@ static void enqueue(Survey *survey, Entity *function, unsigned depth)
         if (phase->functions && !g_hash_table_contains(phase->functions, function))
             continue;
         if (!tasks[i])
-            g_ptr_array_add(survey->tasks, tasks[i] = task_new(function, phase, depth));
-        tasks[i]->depth = MIN(tasks[i]->depth, depth);
+            g_ptr_array_add(survey->tasks, tasks[i] = task_new(function, phase, ascent));
+        tasks[i]->ascent = (Ascent){MIN(tasks[i]->ascent.callers, ascent.callers),
+                                    MIN(tasks[i]->ascent.steps, ascent.steps)};
         requeue(survey, tasks[i]);
     }
 }
@@ -67,13 +76,18 @@ static bool is_used(Entity *function)
     return false;
 }
 
+static Ascent ascent_above(const Task *task)
+{
+    return (Ascent){task->ascent.callers + 1, task->ascent.steps + task->steps};
+}
+
 static void enqueue_callers(Survey *survey, const Task *task)
 {
     EACH (Entity, referrer, task->function->referrers)
-        enqueue(survey, referrer, task->depth + 1);
+        enqueue(survey, referrer, ascent_above(task));
     EACH (const Entity, field, task->function->pointers)
         EACH (Entity, caller, field->referrers)
-            enqueue(survey, caller, task->depth + 1);
+            enqueue(survey, caller, ascent_above(task));
 }
 
 static void ask_callers(Survey *survey, const Task *task)
@@ -81,7 +95,10 @@ static void ask_callers(Survey *survey, const Task *task)
     Entity *function = task->function;
     bool has_outside_callers =
         !(function->declared.flags & IR_PRIVATE) || entity_in_header(function);
-    if (task->depth >= MAX_CALLER_DEPTH) {
+    if (task->ascent.callers >= MAX_CALLER_DEPTH ||
+        ascent_above(task).steps >
+            (task->is_promising ? MAX_ASCENT_STEPS : MAX_VAGUE_ASCENT_STEPS) ||
+        survey->steps > MAX_STEPS) {
         g_hash_table_insert(survey->cut_off, function, "its callers lie too many calls away");
         return;
     }
@@ -100,6 +117,7 @@ static void run_queue(Survey *survey)
             progress("pteflow: analysing %s()", task->function->name);
         unsigned was_open = task->open_count;
         ledger_run(survey->ledger, task);
+        survey->steps += task->steps;
         /* What is traced next may settle it without its callers. */
         if (task->wants->len) {
             add_unique(survey->waiting, task);
@@ -133,9 +151,9 @@ static void consider_definitions(Survey *survey)
     EACH (Entity, entity, analysis->defined) {
         const Task *callee = followed_callee(survey, entity);
         if (entity->may_store || entity->may_lose)
-            enqueue(survey, entity, 0);
+            enqueue(survey, entity, (Ascent){0});
         if (callee)
-            enqueue(survey, entity, callee->depth + 1);
+            enqueue(survey, entity, ascent_above(callee));
     }
     g_ptr_array_set_size(analysis->defined, 0);
 }

@@ -1,11 +1,11 @@
 #include "check/task.h"
 
-Task *task_new(Entity *function, const Phase *phase, unsigned depth)
+Task *task_new(Entity *function, const Phase *phase, Ascent ascent)
 {
     Task *task = g_new(Task, 1);
     *task = (Task){.function = function,
                    .phase = phase,
-                   .depth = depth,
+                   .ascent = ascent,
                    .outcomes = g_array_new(false, true, sizeof(Outcome)),
                    .suspects = g_ptr_array_new_with_free_func(suspect_free),
                    .sightings = g_array_new(false, false, sizeof(Sighting)),
@@ -35,6 +35,7 @@ void task_reset(Task *task)
     g_ptr_array_set_size(task->explanations, 0);
     g_ptr_array_set_size(task->wants, 0);
     task->open_count = 0;
+    task->is_promising = false;
     g_ptr_array_set_size(task->entered, 0);
 }
 
@@ -49,6 +50,7 @@ static void add_outcome(Task *task, Outcome outcome)
     }
     g_array_append_val(task->outcomes, outcome);
     task->open_count += outcome.open;
+    task->is_promising |= outcome.open && !outcome.site.file;
 }
 
 /* Returns whether the callers decide. */
@@ -72,6 +74,7 @@ static bool apply_check(Task *task, const Scene *scene, const Check *check, Poin
                                     judgment.doubt_source});
     for (unsigned i = 0; i < judgment.want_count; i++)
         add_unique(task->wants, judgment.wants[i]);
+    task->is_promising |= judgment.is_promising;
     return judgment.callers_know;
 }
 
@@ -161,6 +164,7 @@ void task_run(const Analysis *analysis, Task *task)
         run_function(analysis->program, task->function,
                      &(RunOptions){.state = task->phase->state, .so_far = task->phase->so_far});
     task->exhausted = run->exhausted;
+    task->steps = run->steps;
     bits_isolate(judge_run, &(Hearing){analysis, task, run});
 
     EACH (Entity, function, analysis->program->consulted)

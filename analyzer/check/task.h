@@ -12,21 +12,27 @@ typedef struct {
     Where source;   /* of the reason */
 } Outcome;
 
+/* The shortest way up from a store to a function. */
+typedef struct {
+    unsigned callers, steps;
+} Ascent;
+
 typedef struct {
     Entity *function;
     const Phase *phase;
-    unsigned depth; /* how many callers up from a store it is */
+    Ascent ascent;
     bool queued;
 
     /* From its latest run. */
     GArray *outcomes, *sightings;
     GPtrArray *suspects, *explanations, *wants;
     GPtrArray *entered; /* the followed functions that it entered */
-    unsigned open_count;
+    unsigned open_count, steps;
     bool exhausted;
+    bool is_promising; /* of some open outcome */
 } Task;
 
-Task *task_new(Entity *function, const Phase *phase, unsigned depth);
+Task *task_new(Entity *function, const Phase *phase, Ascent ascent);
 void task_free(void *pointer);
 /* Forgets its latest run. */
 void task_reset(Task *task);

@@ -8,6 +8,7 @@ enum {
     MAX_NODES = 1 << 20,
     OPERATION_CACHE = 1 << 16,
     MAX_ATOMS = 1 << 14,
+    MAX_OVERFLOWS = 4, /* in one piece of isolated work, after which the rest of it fails */
     MAX_CARRY_NODES = 64,
     MAX_CONDITION_NODES = 160,
     MAX_FLAG_NODES = 1000,
@@ -31,7 +32,7 @@ static Atom atoms[MAX_ATOMS];
 static int atom_count;
 static uint32_t last_fact; /* the newest term that is no question */
 static GArray *support;
-static bool overflowed;
+static unsigned overflows, allowed_overflows = UINT_MAX;
 
 static void on_error(G_GNUC_UNUSED int code)
 {
@@ -67,13 +68,15 @@ void bits_isolate(void (*work)(void *data), void *data)
     forget();
     if (bdd_isrunning() && bdd_getnodenum() > MAX_NODES / 2)
         bdd_gbc();
-    overflowed = false;
+    overflows = 0;
+    allowed_overflows = 1;
     work(data);
-    if (!overflowed)
-        return;
-    forget();
-    bdd_gbc();
-    work(data);
+    if (overflows) {
+        overflows = 0;
+        allowed_overflows = MAX_OVERFLOWS;
+        work(data);
+    }
+    allowed_overflows = UINT_MAX;
 }
 
 static bool attempt(void (*work)(void *data), void *data)
@@ -84,7 +87,7 @@ static bool attempt(void (*work)(void *data), void *data)
     if (setjmp(here)) {
         escape = NULL;
         last_fact = facts;
-        overflowed = true;
+        overflows++;
         forget();
         bdd_clear_error();
         bdd_gbc();
@@ -105,7 +108,7 @@ bool bits_run(void (*work)(void *data), void *data)
         support = g_array_new(false, false, sizeof(int));
     }
     /* The second attempt starts from an empty table. */
-    for (int tries = 0; tries < 2; tries++)
+    for (int tries = 0; tries < 2 && overflows < allowed_overflows; tries++)
         if (attempt(work, data))
             return true;
     return false;

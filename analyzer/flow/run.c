@@ -49,13 +49,15 @@ Run *run_function(Program *program, Entity *function, const RunOptions *options)
         const IrSlot *slot = &entity_slots(function)[i];
         Origin origin = {.what =
                              intern_printf("the parameter %s", entity_string(function, slot->name)),
-                         .root = function};
+                         .root = function,
+                         .is_passed = !(slot->flags & IR_POINTER)};
         arguments[i] =
             options->any_arguments
                 ? value_symbol(&maker, SYMBOL_CHOICE, slot->width, ROLE_PROTECTION, origin)
                 : unknown_value(run, slot->width, slot->kind, slot->flags, origin);
     }
     run->result = enter_function(run, &(Path){.alive = true}, run->root);
+    run->steps = run->machinery->steps;
     bits_begin_questions();
     return run;
 }

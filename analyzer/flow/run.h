@@ -76,8 +76,9 @@ struct Run {
     GPtrArray *calls, *losses;
     const Lookup *lookups;
     GHashTable *entered; /* the functions that it entered */
-    bool exhausted;      /* calls that matter were left out for lack of budget */
-    bool unsound;        /* a loop did not settle, so nothing can be proved */
+    unsigned steps;
+    bool exhausted; /* calls that matter were left out for lack of budget */
+    bool unsound;   /* a loop did not settle, so nothing can be proved */
 
     /* For a hook to set. */
     bool halted;

@@ -71,7 +71,7 @@ static void digest_body(const Program *program, Entity *entity)
 Digest entity_signature(Program *program, Entity *entity, unsigned kinds)
 {
     uint64_t parts[] = {linked_facts(program, entity),
-                        entity->followed | entity->traced << 1 | entity->given_up << 2,
+                        (uint64_t)(entity->followed | entity->traced << 1 | entity->given_up << 2),
                         0,
                         0,
                         0,

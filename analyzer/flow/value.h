@@ -64,6 +64,7 @@ typedef struct {
     const Entity *owner; /* the function in which it arose, at `position` */
     IrPosition position;
     IrKind kind;
+    bool is_passed; /* a parameter that is no pointer */
     struct Object *object;
 
 } Origin;
