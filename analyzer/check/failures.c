@@ -11,17 +11,26 @@ static Where place_of(const Analysis *analysis, const IrUnit *ir, IrPosition pos
                    NULL, position.line, position.column};
 }
 
-/* The missing header, if it belongs in a generated folder or the makefile beside the source names
- * it. */
+/* A driver's makefile may be above its sources. */
+static bool makefile_names(const Analysis *analysis, const char *source, const char *header)
+{
+    g_autofree char *folder = g_path_get_dirname(source);
+    g_autofree char *makefile = read_input(analysis, intern_printf("%s/Makefile", folder));
+    if (makefile)
+        return strstr(makefile, header) != NULL;
+    return strlen(folder) > 1 && makefile_names(analysis, folder, header);
+}
+
+/* The missing header, if it belongs in a generated folder or the source's makefile names it. */
 static const char *ungenerated_header(const Analysis *analysis, const Parsed *parsed)
 {
     const char *path = missing_header(parsed->ir, parsed->ir->problems);
     if (!path)
         return NULL;
-    g_autofree char *folder = g_path_get_dirname(parsed->command->source);
-    g_autofree char *makefile = read_input(analysis, intern_printf("%s/Makefile", folder));
     const char *header = strchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    return strstr(path, "generated/") || (makefile && strstr(makefile, header)) ? header : NULL;
+    return strstr(path, "generated/") || makefile_names(analysis, parsed->command->source, header)
+               ? header
+               : NULL;
 }
 
 /* The functions of a file that have the vocabulary, or name a function that flags go into. */

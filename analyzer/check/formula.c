@@ -1,6 +1,6 @@
 #include "check/formula.h"
 
-enum { MAX_NESTING = 100 };
+enum { MAX_NESTING = 100, MAX_SIZE = 10000 };
 
 typedef struct {
     Model *model;
@@ -12,6 +12,10 @@ typedef struct {
 static Formula *make(Parser *parser, Formula formula)
 {
     formula.needs |= (formula.a ? formula.a->needs : 0) | (formula.b ? formula.b->needs : 0);
+    formula.size =
+        MIN(MAX_SIZE, 1 + (formula.a ? formula.a->size : 0) + (formula.b ? formula.b->size : 0));
+    if (formula.size == MAX_SIZE && !parser->problem)
+        parser->problem = intern_printf("with its definitions it has more than %d parts", MAX_SIZE);
     Formula *made = ARENA_ARRAY(&parser->model->shelf.arena, Formula, 1);
     *made = formula;
     return made;

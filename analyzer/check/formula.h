@@ -52,6 +52,7 @@ struct Formula {
     const StateVariable *state;
     const Named *named;
     unsigned needs; /* SEES_ bits */
+    unsigned size;  /* with its definitions written out */
     LossKind loss;
 };
 

@@ -156,9 +156,25 @@ static bool read_document(Reader *reader, const yaml_node_t *root, SchemaChooser
                    "expected a key 'rule: ID' or 'model: ARCH'");
 }
 
+/* libyaml's time grows with the square of the depth. */
+static bool check_nesting(const char *path, const char *text, GError **error)
+{
+    enum { MAX_NESTING = 200 };
+    unsigned depth = 0, line = 1;
+    for (; *text && depth <= MAX_NESTING; text++) {
+        depth += *text == '[' || *text == '{';
+        depth -= depth && (*text == ']' || *text == '}');
+        line += *text == '\n';
+    }
+    return depth <= MAX_NESTING || fail_at(error, (Written){path, line},
+                                           "brackets are nested more than %d deep", MAX_NESTING);
+}
+
 bool schema_read(Shelf *shelf, const char *path, const char *text, SchemaChooser *choose,
                  void *data, GError **error)
 {
+    if (!check_nesting(path, text, error))
+        return false;
     Reader reader = {.shelf = shelf, .file = g_intern_string(path), .error = error};
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);

@@ -25,11 +25,12 @@ static bool is_list_of_flags(const Object *object)
            (object->size && object->size / 8 < SMALLEST_PAGE);
 }
 
-/* A local variable only holds a copy. */
+/* A local variable only holds a copy, and a pointer to const may be to one of the caller's. */
 static bool is_entry_at(const Program *program, Address at, IrKind kind, const Entity *field)
 {
     const Object *object = object_of(at.base);
-    if (object && !object->entity)
+    const Origin *pointer = origin_of(at.base);
+    if ((object && !object->entity) || (pointer && pointer->points_to_const && !field))
         return false;
     Role role = program->environment.roles[kind];
     if (role == ROLE_RAW_ENTRY)

@@ -213,11 +213,21 @@ static void note_write(Program *program, Entity *owner, const IrInstr *instr)
                                   (field && field->traits & TRAIT_SLOT));
 }
 
+/* Where flags have no type of their own, only the entry or protection that they came from tells. */
+static bool is_made_of_flags(const Program *program, const IrInstr *code, const IrInstr *instr)
+{
+    if (is_flag_role(value_role(program, instr->kind, instr->flags)))
+        return true;
+    bool is_bitwise = instr->op == IR_AND || instr->op == IR_OR || instr->op == IR_XOR;
+    return (is_bitwise && is_made_of_flags(program, code, &code[instr->b])) ||
+           ((is_bitwise || instr->op == IR_RESIZE) &&
+            is_made_of_flags(program, code, &code[instr->a]));
+}
+
 static void scan_instruction(Program *program, Entity *owner, const IrInstr *instr)
 {
     const IrInstr *code = entity_code(owner);
-    owner->may_lose |=
-        instr->flags & IR_LOSSY && is_flag_role(program->environment.roles[instr->kind]);
+    owner->may_lose |= instr->flags & IR_LOSSY && is_made_of_flags(program, code, instr);
     switch (instr->op) {
     case IR_SYMBOL_ADDRESS:
     case IR_CALL:

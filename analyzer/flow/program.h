@@ -32,6 +32,7 @@ typedef struct {
     /* The bits of `alias_mask` have a second meaning where those of `present_mask` are clear. */
     uint64_t present_mask, alias_mask;
     uint64_t alias_value; /* a constant that has the second meaning however it is spelled */
+    bool alias_prevails;  /* where the bit is set under both meanings */
     GHashTable *traits;   /* name -> TRAIT_ bits */
 } Environment;
 

@@ -30,6 +30,8 @@ static Term *aliased_result(const Environment *environment, const Flow *flow)
     case IR_SHR:
         return term_binary(flow->op, false, a, flow->b.term);
     case IR_OR:
+        if (environment->alias_prevails)
+            return term_or(a, b);
         /* Setting the bit under its first meaning wins. */
         return term_and(term_or(a, b), term_and(term_or(a, term_not(flow->a.term)),
                                                 term_or(b, term_not(flow->b.term))));

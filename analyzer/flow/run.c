@@ -50,7 +50,8 @@ Run *run_function(Program *program, Entity *function, const RunOptions *options)
         Origin origin = {.what =
                              intern_printf("the parameter %s", entity_string(function, slot->name)),
                          .root = function,
-                         .is_passed = !(slot->flags & IR_POINTER)};
+                         .is_passed = !(slot->flags & IR_POINTER),
+                         .points_to_const = slot->flags & IR_READ_ONLY};
         arguments[i] =
             options->any_arguments
                 ? value_symbol(&maker, SYMBOL_CHOICE, slot->width, ROLE_PROTECTION, origin)

@@ -66,7 +66,7 @@ typedef struct {
     IrKind kind;
     bool is_passed; /* a parameter that is no pointer */
     struct Object *object;
-
+    bool points_to_const; /* a parameter that does */
 } Origin;
 
 /* Where values are made. */
