@@ -31,13 +31,6 @@ char *index_read(const Index *index, const Source *source)
     return text ? text : g_strdup("");
 }
 
-static char *source_text(Index *index, const Source *source)
-{
-    char *text = index_read(index, source);
-    index->scanned += strlen(text);
-    return text;
-}
-
 bool source_may_mention(const Source *source, const char *word)
 {
     return summary_may_mention(source->summary, word_hash((Span){word, strlen(word)}));
@@ -84,9 +77,14 @@ static const Summary *find_summary(Index *index, Source *source, Digest stamp)
         g_hash_table_insert(index->by_summary, (void *)kept, source);
         return kept;
     }
-    g_autofree char *text = source_text(index, source);
+    size_t size = 0;
+    g_autofree char *text = files_read(index->files, source->path, &size);
+    index->scanned += size;
     g_ptr_array_add(index->fresh, source);
-    return summarize(index->summarizer, source->path, stamp, text);
+    Summary *summary = summarize(index->summarizer, source->path, stamp, text ? text : "");
+    /* What cannot be scanned, such as UTF-16, is left to the parser to read or refuse. */
+    summary->selected |= !text || strlen(text) != size;
+    return summary;
 }
 
 static Source *add_source(Index *index, const char *path, const Command *command)
@@ -207,7 +205,8 @@ static const char *intern_if_any(Span span)
 
 static void find_mentions(Index *index, const Source *source, const char *word, GArray *mentions)
 {
-    g_autofree char *text = source_text(index, source);
+    g_autofree char *text = index_read(index, source);
+    index->scanned += strlen(text);
     const char *counted = text, *final = NULL;
     for (const char *found = text; (found = strstr(found, word)); found++)
         final = found;

@@ -24,6 +24,15 @@ struct Pool {
     Worker workers[];
 };
 
+int64_t job_seconds(void)
+{
+    const char *text = g_getenv("PTEFLOW_ENGINE_TIMEOUT");
+    int64_t seconds = JOB_SECONDS;
+    if (text)
+        g_ascii_string_to_signed(text, 10, 1, INT_MAX, &seconds, NULL);
+    return seconds;
+}
+
 Pool *pool_new(const char *program, unsigned size)
 {
     Pool *pool = g_malloc0(sizeof(Pool) + size * sizeof(Worker));
@@ -71,7 +80,7 @@ static void assign(const Pool *pool, Worker *worker, Job *job)
         worker->answers = fdopen(output, "r");
     }
     worker->job = job;
-    worker->deadline = g_get_monotonic_time() + (int64_t)JOB_SECONDS * G_USEC_PER_SEC;
+    worker->deadline = g_get_monotonic_time() + job_seconds() * G_USEC_PER_SEC;
     /* If the worker is gone, reading its answer will tell. */
     (void)fprintf(worker->requests, "%s\n", job->request);
     (void)fflush(worker->requests);
@@ -84,7 +93,7 @@ static void collect(Worker *worker, bool has_answer)
     if (!has_answer) {
         stop(worker, true);
         worker->job->failure =
-            intern_printf("the parser gave no answer in %d seconds", JOB_SECONDS);
+            intern_printf("the parser gave no answer in %d seconds", (int)job_seconds());
     } else if (getline(&line, &room, worker->answers) <= 0) {
         worker->job->failure = stop(worker, false);
     } else if (*g_strchomp(line)) {

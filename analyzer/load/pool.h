@@ -11,6 +11,9 @@ typedef struct {
     const char *failure; /* set by pool_run(); NULL if the job was done */
 } Job;
 
+/* For one job of a parser or another engine: PTEFLOW_ENGINE_TIMEOUT, or else five minutes. */
+int64_t job_seconds(void);
+
 Pool *pool_new(const char *program, unsigned size);
 void pool_free(Pool *pool);
 void pool_run(Pool *pool, const GPtrArray *jobs);
