@@ -5,12 +5,15 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
 PTEFLOW = Path(os.environ.get("PTEFLOW", HERE.parent / "build/pteflow")).resolve()
+SANITIZED = b"__asan_init" in PTEFLOW.read_bytes()
 CLEAN, FINDINGS, BAD_INPUT, INCOMPLETE = range(4)
 FLAGS = ["-nostdinc", "-Iarch/x86/include", "-Iinclude", "-std=gnu11", "-DCONFIG_X86_64=1"]
 ALL_FLAGS = ["-DCONFIG_ALL_FLAGS=1", "-DCONFIG_HAVE_ARCH_HUGE_VMAP=1"]
@@ -41,6 +44,21 @@ def replace_once(path: Path, old: str, new: str) -> None:
     path.write_text(text.replace(old, new))
 
 
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + 60
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        time.sleep(0.005)
+
+
+def is_running(pid: str) -> bool:
+    try:
+        return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False
+
+
 class KernelTest(unittest.TestCase):
     """Each test gets a tree and a cache of its own."""
 
@@ -64,6 +82,16 @@ class KernelTest(unittest.TestCase):
     def edit(self, name: str, old: str, new: str) -> None:
         replace_once(self.tree / name, old, new)
 
+    def copy_program(self, worker: str | None = None) -> Path:
+        """A pteflow whose files may be edited. Its parser may be a shell script."""
+        folder = self.home / "bin"
+        for data in ("rules", "cocci"):
+            shutil.copytree(HERE.parent / data, folder / f"pteflow-{data}")
+        parser = Path(shutil.copy(f"{PTEFLOW}-parse", folder))
+        if worker:
+            parser.write_text(f"#!/bin/sh\n{worker}\n")
+        return Path(shutil.copy(PTEFLOW, folder))
+
     def build_options(self) -> list[str | Path]:
         """Writes a compile database for the tree as it is now, and returns options that use it."""
         sources = sorted(str(path.relative_to(self.tree)) for path in self.tree.rglob("*.c"))
@@ -83,3 +111,19 @@ class KernelTest(unittest.TestCase):
         report: Json = json.loads(done.stdout)
         self.assertTrue(report["coverage"]["complete"])
         return report
+
+
+class CommandTest(KernelTest):
+    def assert_ends(self, done: Process, status: int, message: str) -> None:
+        self.assertEqual(done.returncode, status, done.stderr)
+        self.assertIn(message, done.stderr)
+
+    def assert_refused(self, done: Process, message: str) -> None:
+        self.assert_ends(done, BAD_INPUT, message)
+        self.assertEqual(done.stdout, "")
+
+    def rule_folder(self, text: str) -> Path:
+        folder = self.home / "rules"
+        folder.mkdir(exist_ok=True)
+        (folder / "own.yaml").write_bytes(text.encode())
+        return folder

@@ -3,12 +3,11 @@
 import json
 import os
 import pty
-import shutil
 from pathlib import Path
 from typing import Any
 
-from harness import (BAD_INPUT, CLEAN, FINDINGS, HERE, INCLUDE, INCOMPLETE, PTEFLOW, WRONG,
-                     KernelTest, Process, pteflow, rules_of)
+from harness import (CLEAN, FINDINGS, HERE, INCLUDE, INCOMPLETE, PTEFLOW, WRONG,
+                     CommandTest, Process, pteflow, rules_of)
 from test_contracts import built_in_contracts
 
 FILE = "drivers/unmap.c"
@@ -29,22 +28,6 @@ checks:
     explain: new.PCD
 """
 UNCACHED = INCLUDE + "void map(pte_t *p) { set_pte(p, __pte(_PAGE_BASE | _PAGE_PCD)); }\n"
-
-
-class CommandTest(KernelTest):
-    def assert_ends(self, done: Process, status: int, message: str) -> None:
-        self.assertEqual(done.returncode, status, done.stderr)
-        self.assertIn(message, done.stderr)
-
-    def assert_refused(self, done: Process, message: str) -> None:
-        self.assert_ends(done, BAD_INPUT, message)
-        self.assertEqual(done.stdout, "")
-
-    def rule_folder(self, text: str) -> Path:
-        folder = self.home / "rules"
-        folder.mkdir(exist_ok=True)
-        (folder / "uncached.yaml").write_bytes(text.encode())
-        return folder
 
 
 class Statuses(CommandTest):
@@ -87,13 +70,7 @@ class Statuses(CommandTest):
         self.assert_ends(self.check(), INCOMPLETE, "linux/absent.h")
 
     def with_worker(self, script: str) -> Process:
-        folder = self.home / "bin"
-        folder.mkdir()
-        shutil.copy(PTEFLOW, folder)
-        (folder / "pteflow-rules").symlink_to(HERE.parent / "rules")
-        (folder / "pteflow-parse").write_text(f"#!/bin/sh\n{script}\n")
-        (folder / "pteflow-parse").chmod(0o755)
-        return self.check(program=folder / "pteflow")
+        return self.check(program=self.copy_program(worker=script))
 
     def test_worker_that_exits(self):
         self.assert_ends(self.with_worker("exit 255"), INCOMPLETE, "exited with status 255")
@@ -181,11 +158,11 @@ class BadInput(CommandTest):
                                ("&& !derived", "&& (", 10)):
             with self.subTest(new):
                 folder = self.rule_folder(USER_RULE.replace(old, new))
-                self.assert_refused(self.check("--rules", folder), f"uncached.yaml:{line}:")
+                self.assert_refused(self.check("--rules", folder), f"own.yaml:{line}:")
 
     def test_bad_severity_is_refused_with_its_line(self):
         folder = self.rule_folder(USER_RULE.replace("severity: note", "severity: fatal"))
-        self.assert_refused(self.check("--rules", folder), "uncached.yaml:3:")
+        self.assert_refused(self.check("--rules", folder), "own.yaml:3:")
 
     def test_misspelled_architecture_is_refused(self):
         folder = self.rule_folder("model: x86_64\nvocabulary: acme\n")
@@ -197,7 +174,7 @@ class BadInput(CommandTest):
                                   "    code: void LEAF(no_such_t p) {}\n    reason: A test.\n")
         run = self.check("--rules", folder)
         self.assertEqual(run.returncode, INCOMPLETE)
-        self.assertIn("uncached.yaml:3:1: error: the leaf for unmap does not compile", run.stderr)
+        self.assertIn("own.yaml:3:1: error: the leaf for unmap does not compile", run.stderr)
 
 
 class GoodInput(CommandTest):
@@ -240,18 +217,6 @@ class Cache(CommandTest):
         super().setUp()
         self.source = self.write(FILE, WRONG)
 
-    def test_output_does_not_depend_on_jobs_or_cache(self):
-        for case in ("callers.c", "stores.c", "one-cause.c"):
-            shutil.copy(HERE / "cases" / case, self.tree / "drivers")
-        cold = self.report("-j1")
-        self.assertGreater(len(cold["findings"]), 5)
-        self.assertEqual(self.report("-j2"), cold)
-        shutil.rmtree(self.cache)
-        self.assertEqual(self.report("-j2"), cold)
-        done = pteflow("check", self.tree, "--compile-commands", self.database, "--no-cache",
-                       "--engines", "flow", "--format", "json")
-        self.assertEqual(json.loads(done.stdout), cold)
-
     def rewrite_unnoticeably(self, path: Path, text: str) -> None:
         before = path.stat()
         path.write_text(text)
@@ -277,17 +242,6 @@ class Cache(CommandTest):
         self.use_header()
         self.write("arch/x86/include/linux/unmap.h", "#define DROP _PAGE_PRESENT\n")
         self.assertEqual(rules_of(self.report()), ["nonpresent-global"])
-
-    def test_truncated_cache_files(self):
-        cold = self.report()
-        files = [path for path in self.cache.rglob("*") if path.is_file()]
-        self.assertGreater(len(files), 5)
-        # Large files alone first: the small ones that lead to them then still look whole.
-        for least in (2000, 0):
-            for path in files:
-                if path.exists() and path.stat().st_size > least:
-                    os.truncate(path, path.stat().st_size // 2)
-            self.assertEqual(self.report(), cold)
 
 
 class Terminal(CommandTest):

@@ -13,6 +13,21 @@ MISTAKES = {
     "frame_is_not_inverted_back": (
         INVERT, "(entry.pte ^ protnone_mask(entry.pte))", "entry.pte",
         "pte_pfn() does not give back the frame that pfn_pte() was given", "pte_pfn", "bits 0x"),
+    "only_protnone_is_inverted": (
+        INVERT, "flags != 0", "flags & _PAGE_PROTNONE",
+        "the frame is not inverted in exactly those entries that are neither present nor zero",
+        "__pte_needs_invert", "_PAGE_PRESENT"),
+    "frame_is_not_inverted": (
+        ASM + "pgtable.h", "__pte((FRAME(pfn, prot)", "__pte((pfn << PAGE_SHIFT",
+        "pfn_pte() does not invert the frame of an entry that is not present",
+        "pfn_pte", "bits 0x"),
+    **{f"{level}_{helper}_does_not_save_dirty": (
+        MODIFY, f"save_dirty({level}_val(entry) {change}", f"({level}_val(entry) {change}",
+        f"{level}_{helper}() {effect} dirty, like a shadow stack", f"{level}_{helper}",
+        "_PAGE_DIRTY")
+       for level in ("pte", "pmd")
+       for helper, change, effect in (("wrprotect", "&", "leaves a dirty entry read-only and"),
+                                      ("mkdirty", "|", "makes a read-only entry"))},
     "pat_moves_too_little": (
         LARGE, "pat << PAT_DISTANCE", "pat << 4",
         "pgprot_4k_2_large() does not just move the PAT bit from bit 7 to bit 12",

@@ -7,8 +7,8 @@ import shutil
 import time
 from pathlib import Path
 
-from harness import (CLEAN, FINDINGS, HERE, INCLUDE, INCOMPLETE, PTEFLOW, WRONG, WRONG_STORE, Json,
-                     KernelTest, Process, pteflow, rules_of)
+from harness import (CLEAN, FINDINGS, HERE, INCLUDE, INCOMPLETE, WRONG, WRONG_STORE, Json,
+                     KernelTest, Process, is_running, pteflow, rules_of)
 
 FILE = "arch/x86/mm/unmap.c"
 UNBUILT = "arch/x86/mm/unbuilt.h"
@@ -277,20 +277,15 @@ class Failing(SparseTest):
         for engine in ("cocci", "sparse"):
             self.assert_failed(done, engine, "was stopped after 1 s")
         for pid in pids.read_text().split():
-            status = Path(f"/proc/{pid}/stat")
-            self.assertTrue(not status.exists() or ") Z " in status.read_text())
+            self.assertFalse(is_running(pid))
 
     def test_broken_semantic_patch(self):
-        folder = self.home / "bin"
-        shutil.copytree(HERE.parent / "cocci", folder / "pteflow-cocci")
-        shutil.copy(PTEFLOW, folder)
-        for part in ("pteflow-rules", "pteflow-parse"):
-            (folder / part).symlink_to(PTEFLOW.parent / part)
-        patch = folder / "pteflow-cocci/present_without_global.cocci"
+        program = self.copy_program()
+        patch = program.parent / "pteflow-cocci/present_without_global.cocci"
         text = patch.read_text()
         for broken, cause in ((text.replace("// Rule:", "// Ruler:"), "no '// Rule:' line"),
                               (text.replace("// Pick: ", "// Pick: ("), "bad regular expression"),
                               (text + "@@ @ @", "exited with status")):
             with self.subTest(cause):
                 patch.write_text(broken)
-                self.assert_failed(self.check(program=folder / "pteflow"), "cocci", cause)
+                self.assert_failed(self.check(program=program), "cocci", cause)

@@ -1,16 +1,13 @@
-"""End to end on Debian's linux-source-6.12, or on the archive that PTEFLOW_KERNEL names."""
+"""End to end on a real kernel's default configuration."""
 
 import json
 import os
-import subprocess
-import tempfile
-import unittest
 from pathlib import Path
 
-from harness import CLEAN, FINDINGS, Json, pteflow, replace_once
+from harness import CLEAN, FINDINGS, Json, pteflow
+from real_kernel import RealKernelTest
 from walk import walk_through_report
 
-ARCHIVE = Path(os.environ.get("PTEFLOW_KERNEL", "/usr/src/linux-source-6.12.tar.xz"))
 FILE = "arch/x86/mm/pat/set_memory.c"
 RIGHT = "pgprot_val(prot) &= ~_PAGE_GLOBAL;\n"
 WRONG = RIGHT + "\telse\n\t\tpgprot_val(prot) |= _PAGE_GLOBAL & __supported_pte_mask;\n"
@@ -23,15 +20,7 @@ def snapshot(tree: Path) -> dict[str, tuple[int, int]]:
             for path in paths for status in [os.lstat(path)]}
 
 
-@unittest.skipUnless(ARCHIVE.is_file(), f"there is no {ARCHIVE}")
-class RealKernel(unittest.TestCase):
-    def setUp(self):
-        home = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="pteflow-test-")))
-        self.tree, self.cache = home / "linux", home / "cache"
-        self.tree.mkdir()
-        subprocess.run(["tar", "-xf", ARCHIVE, "--strip-components=1", "-C", self.tree],
-                       check=True, timeout=600)
-
+class RealKernel(RealKernelTest):
     def findings(self) -> dict[str, Json]:
         before = snapshot(self.tree)
         done = pteflow("check", self.tree, "--cache-dir", self.cache, "--format", "json",
@@ -47,11 +36,11 @@ class RealKernel(unittest.TestCase):
     def test_planted_mistake_comes_and_goes(self):
         original = self.findings()
 
-        replace_once(self.tree / FILE, RIGHT, WRONG)
+        self.edit(FILE, RIGHT, WRONG)
         added = [(finding["rule"], finding["file"], finding["function"])
                  for fingerprint, finding in self.findings().items() if fingerprint not in original]
         self.assertIn(("implicit-global-set", FILE, "pgprot_clear_protnone_bits"), added)
 
-        replace_once(self.tree / FILE, WRONG, RIGHT)
+        self.edit(FILE, WRONG, RIGHT)
         self.assertEqual(self.findings(), original)
         walk_through_report(self, self.tree, "--cache-dir", self.cache)

@@ -4,32 +4,29 @@ import json
 import os
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
-from harness import FINDINGS, HERE, PTEFLOW, pteflow, replace_once
-from test_kernel import ARCHIVE
+from harness import FINDINGS, HERE, PTEFLOW, pteflow
+from real_kernel import RealKernelTest
 
 KMMIO = "arch/x86/mm/kmmio.c"
 KFENCE = "arch/x86/include/asm/kfence.h"
 OPTIONS = ["64BIT", "CPU_MITIGATIONS", "MITIGATION_PAGE_TABLE_ISOLATION", "KFENCE"]
 
 
-@unittest.skipUnless(ARCHIVE.is_file(), f"there is no {ARCHIVE}")
-class RealKernel(unittest.TestCase):
+class RealKernel(RealKernelTest):
     def setUp(self):
-        home = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="pteflow-test-")))
-        self.tree, self.build, self.cache = home / "linux", home / "build", home / "cache"
-        self.tree.mkdir()
-        self.shell("tar", "-xf", ARCHIVE, "--strip-components=1")
+        self.build = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="pteflow-test-")))
         self.make("ARCH=x86", "tinyconfig")
         self.shell("scripts/config", "--file", self.build / ".config",
                    *(word for option in OPTIONS for word in ("-e", option)))
         self.make("olddefconfig")
 
     def shell(self, *command: str | Path) -> str:
+        # The tree may lie in a repository, to whose top git would apply a patch.
         done = subprocess.run(command, cwd=self.tree, text=True, stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT, timeout=900, check=False)
+                              stderr=subprocess.STDOUT, timeout=900, check=False,
+                              env=os.environ | {"GIT_CEILING_DIRECTORIES": str(self.tree.parent)})
         self.assertEqual(done.returncode, 0, done.stdout)
         return done.stdout
 
@@ -41,8 +38,8 @@ class RealKernel(unittest.TestCase):
                          "mm/kfence/core.o", "lib/sort.o")
 
     def test_find_fix_and_compile(self):
-        replace_once(self.tree / KMMIO, "pte_clear(&init_mm, 0, pte);",
-                     "set_pte_atomic(pte, __pte(v & ~_PAGE_PRESENT));")
+        self.edit(KMMIO, "pte_clear(&init_mm, 0, pte);",
+                  "set_pte_atomic(pte, __pte(v & ~_PAGE_PRESENT));")
         patch = HERE.parent / "cocci/present_without_global.cocci"
         self.assertRegex(self.make("coccicheck", f"COCCI={patch}", "MODE=report",
                                    f"M={self.tree}/arch/x86/mm"), KMMIO + r":\d+:\S+ WARNING")
@@ -55,5 +52,6 @@ class RealKernel(unittest.TestCase):
         self.assertEqual((fixed[KMMIO]["engine"], fixed[KFENCE]["engine"]), ("cocci", "flow"))
 
         (self.build / "fix.patch").write_text(fixed[KFENCE]["diff"])
+        self.restore_later(KFENCE)
         self.shell("git", "apply", self.build / "fix.patch")
         self.assertEqual(self.make_checked(), "")

@@ -1,22 +1,20 @@
 """Runs the commands of docs/linux-6.12.md."""
 
 import re
-import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
 from manual import blocks, page, shell
-from test_kernel import ARCHIVE
+from real_kernel import RealKernelTest
 
 
-@unittest.skipUnless(ARCHIVE.is_file(), f"there is no {ARCHIVE}")
-class RealFaults(unittest.TestCase):
+class RealFaults(RealKernelTest):
     def test_each_command_shows_its_fault(self) -> None:
         home = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="pteflow-test-")))
-        (home / "linux").mkdir()
-        subprocess.run(["tar", "-xf", ARCHIVE, "--strip-components=1", "-C", home / "linux"],
-                       check=True, timeout=600)
+        (home / "linux").symlink_to(self.tree)
+        (home / ".cache").mkdir()
+        self.cache.mkdir(exist_ok=True)
+        (home / ".cache/pteflow").symlink_to(self.cache)
         text = page("linux-6.12")
         commands = re.findall(r"`(show .*?)`", text)
         self.assertGreater(len(commands), 10)

@@ -3,9 +3,8 @@
 import os
 import signal
 import subprocess
-import time
 
-from harness import FLAGS, PTEFLOW, WRONG
+from harness import FLAGS, PTEFLOW, WRONG, wait_until
 from series_harness import BREAKS, NOTHING, STANDARD, UNMAP, SeriesTest, notes, outcome, remarks
 
 # As much of kbuild as pteflow asks for.
@@ -189,14 +188,8 @@ class NothingIsWritten(SeriesTest):
                                   env=os.environ | {"TMPDIR": str(temporary)},
                                   preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
                                   start_new_session=True) as process:
-                self.wait_until(lambda: any(temporary.glob(sign)))
+                wait_until(lambda: any(temporary.glob(sign)))
                 os.killpg(process.pid, signal.SIGINT)
             self.assertEqual(process.returncode, -signal.SIGINT)
-            self.wait_until(lambda: not any(temporary.iterdir()))
+            wait_until(lambda: not any(temporary.iterdir()))
             self.assertEqual(snapshot(self.tree), before)
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.005)

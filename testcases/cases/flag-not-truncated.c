@@ -37,3 +37,9 @@ bool bit_0(pte_t *p, bool present)
     present &= pte_val(*p) & _PAGE_PRESENT;
     return present;
 }
+
+u8 permission_byte(bool checked, u8 writable)
+{
+    u8 faults = checked ? ~writable : 0;
+    return faults;
+}

@@ -1,4 +1,4 @@
-/* known fault: a narrow result is not followed into a caller that stores nothing. */
+/* A narrow result is followed into a caller that stores nothing. */
 #include <linux/mm.h>
 
 static u32 flags_of(pte_t entry)

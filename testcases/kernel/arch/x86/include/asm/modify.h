@@ -26,6 +26,26 @@ static inline pte_t pte_mksaveddirty(pte_t entry)
     return __pte(save_dirty(pte_val(entry)));
 }
 
+static inline pte_t pte_wrprotect(pte_t entry)
+{
+    return __pte(save_dirty(pte_val(entry) & ~_PAGE_RW));
+}
+
+static inline pte_t pte_mkdirty(pte_t entry)
+{
+    return __pte(save_dirty(pte_val(entry) | _PAGE_DIRTY));
+}
+
+static inline pmd_t pmd_wrprotect(pmd_t entry)
+{
+    return __pmd(save_dirty(pmd_val(entry) & ~_PAGE_RW));
+}
+
+static inline pmd_t pmd_mkdirty(pmd_t entry)
+{
+    return __pmd(save_dirty(pmd_val(entry) | _PAGE_DIRTY));
+}
+
 static inline pte_t pte_mkwrite_shstk(pte_t entry)
 {
     return __pte((pte_val(entry) & ~_PAGE_RW) | _PAGE_DIRTY);
