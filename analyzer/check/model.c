@@ -4,7 +4,8 @@
 typedef struct {
     Model *model;
     const char *arch;
-    GPtrArray *others; /* the models of other architectures */
+    GPtrArray *others;  /* the models of other architectures */
+    GPtrArray *sharers; /* the names in documents that add to several models */
 } Loading;
 
 void *model_find(const GPtrArray *list, const char *name)
@@ -31,6 +32,18 @@ static Model *find_arch(const GPtrArray *models, const char *arch)
     return NULL;
 }
 
+/* "model: a, b" adds to both. */
+static Model *shared_part(Loading *loading, const char *list)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    bool is_ours = false;
+    for (char **name = names; *name; name++) {
+        is_ours |= !g_ascii_strcasecmp(g_strstrip(*name), loading->arch);
+        g_ptr_array_add(loading->sharers, (void *)g_intern_string(*name));
+    }
+    return is_ours ? loading->model : schema_new_record(&loading->model->shelf, &MODEL_SCHEMA);
+}
+
 static const Schema *choose_schema(const char *key, const char *value, void **record, void *data)
 {
     Loading *loading = data;
@@ -41,8 +54,12 @@ static const Schema *choose_schema(const char *key, const char *value, void **re
     }
     if (!g_str_equal(key, "model"))
         return NULL;
-    *record = g_ascii_strcasecmp(value, loading->arch) ? find_arch(loading->others, value)
-                                                       : loading->model;
+    if (strchr(value, ','))
+        *record = shared_part(loading, value);
+    else if (g_ascii_strcasecmp(value, loading->arch))
+        *record = find_arch(loading->others, value);
+    else
+        *record = loading->model;
     if (!*record)
         g_ptr_array_add(loading->others,
                         *record = schema_new_record(&loading->model->shelf, &MODEL_SCHEMA));
@@ -263,6 +280,9 @@ static bool drop_other_arches(const Loading *loading, GError **error)
     EACH (const Model, other, loading->others)
         if (!other->kbuild_arch)
             return fail_at(error, other->at, "there is no model '%s' to add to", other->arch);
+    EACH (const char, name, loading->sharers)
+        if (g_ascii_strcasecmp(name, loading->arch) && !find_arch(loading->others, name))
+            return fail(error, "a 'model' list names '%s', but there is no such model", name);
     for (unsigned i = model->rules->len; i-- > 0;) {
         const Rule *rule = model->rules->pdata[i];
         bool applies = false;
@@ -322,9 +342,9 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
     GPtrArray **lists[] = {&model->rules, &model->kinds, &model->kind_groups};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_add(shelf.lists, *lists[i] = g_ptr_array_new());
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new(), sharers = g_ptr_array_new();
     g_autofree char *lowered = g_ascii_strdown(arch, -1);
-    Loading loading = {model, g_intern_string(lowered), others};
+    Loading loading = {model, g_intern_string(lowered), others, sharers};
     EACH (const char, folder, folders)
         if (!read_folder(&loading, folder, error))
             return NULL;

@@ -83,6 +83,9 @@ typedef struct {
 typedef struct {
     Written at;
     const char *arch, *kbuild_arch, *target, *overlay;
+    const char *toolchain;
+    bool alias_prevails;
+    GPtrArray *toolchain_programs, *toolchain_packages, *compiler_options;
     const char *frame_mask, *present_flag, *alias_flag, *alias_value;
     GPtrArray *images, *extra_targets, *vocabulary, *prelude, *includes, *harmless_macros,
         *alias_macros;

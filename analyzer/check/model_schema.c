@@ -61,6 +61,10 @@ static const Schema ASSEMBLY =
 const Schema MODEL_SCHEMA = SCHEMA(
     "a model", Model, NEEDED(Model, "model", arch), TEXT(Model, "kbuild_arch", kbuild_arch),
     TEXT(Model, "target", target), TEXTS(Model, "extra_targets", extra_targets, false),
+    TEXT(Model, "toolchain", toolchain),
+    TEXTS(Model, "toolchain_programs", toolchain_programs, false),
+    TEXTS(Model, "toolchain_packages", toolchain_packages, false),
+    TEXTS(Model, "compiler_options", compiler_options, false),
     TEXTS(Model, "images", images, false), TEXTS(Model, "vocabulary", vocabulary, false),
     TEXTS(Model, "prelude", prelude, false),
     TEXTS(Model, "harmless_macros", harmless_macros, false),
@@ -68,6 +72,7 @@ const Schema MODEL_SCHEMA = SCHEMA(
     RECORDS(Model, "flags", flags, FLAG), TEXT(Model, "frame_mask", frame_mask),
     TEXT(Model, "present_flag", present_flag), TEXT(Model, "alias_flag", alias_flag),
     TEXTS(Model, "alias_macros", alias_macros, false), TEXT(Model, "alias_value", alias_value),
+    BOOLEAN(Model, "alias_prevails", alias_prevails),
     TEXTS(Model, "machine_variables", machine_variables, false),
     RECORDS(Model, "facts", facts, FACT), RECORDS(Model, "machines", machines, ASSUMPTION),
     RECORDS(Model, "state", states, STATE), TEXTS(Model, "filtered_macros", filtered_macros, false),

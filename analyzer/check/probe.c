@@ -166,6 +166,7 @@ bool probe_tree(Analysis *analysis, GError **error)
     if (!find_flag(model, model->present_flag, &environment->present_mask, error) ||
         !find_flag(model, model->alias_flag, &environment->alias_mask, error))
         return false;
+    environment->alias_prevails = model->alias_prevails;
     probed_number(analysis, model->alias_value, &environment->alias_value);
     if (!probed_number(analysis, model->frame_mask, &environment->frame_mask))
         return fail(error, "the tree gives no constant for %s, which the %s model needs",

@@ -30,7 +30,7 @@ const char *find_semantic_patches(GError **error)
     return find_own("pteflow-cocci", INSTALLED_COCCI, error);
 }
 
-Model *load_model(const Options *options, GError **error)
+static Model *load_arch(const Options *options, const char *arch, GError **error)
 {
     const char *own = find_own("pteflow-rules", INSTALLED_RULES, error);
     if (!own)
@@ -39,23 +39,47 @@ Model *load_model(const Options *options, GError **error)
     g_ptr_array_add(folders, (void *)own);
     for (char **folder = options->rule_dirs; folder && *folder; folder++)
         g_ptr_array_add(folders, *folder);
-    return model_load(options->arch ? options->arch : "x86", folders, error);
+    return model_load(arch ? arch : "x86", folders, error);
+}
+
+Model *load_model(const Options *options, GError **error)
+{
+    return load_arch(options, options->arch, error);
+}
+
+/* Without --arch, the configuration chooses. */
+static Model *load_fitting_model(const Options *options, const BuildRequest *request,
+                                 GError **error)
+{
+    const char *origin = NULL, *configured = configured_arch(request, &origin);
+    g_autoptr(Model) model = load_arch(options, options->arch ? options->arch : configured, error);
+    if (!model && configured && !options->arch)
+        g_prefix_error(error, "%s is for %s: ", origin, configured);
+    if (!model || !configured || g_str_equal(configured, model->kbuild_arch))
+        return g_steal_pointer(&model);
+    fail(error,
+         "%s is for %s, not %s; leave out --arch, or give a configuration such as "
+         "--config defconfig",
+         origin, configured, model->arch);
+    return NULL;
 }
 
 bool session_open(Session *session, const Options *options, const char *tree, GError **error)
 {
     session->check = (CheckOptions){.worker = find_worker(error), .jobs = (unsigned)options->jobs};
     session->options = options;
+    BuildRequest request = {tree, options->build_dir, options->config, options->database,
+                            .jobs = session->check.jobs};
     if (!session->check.worker || !choose_engines(options->engines, &session->engines, error) ||
-        !check_writable(options, error) || !(session->model = load_model(options, error)))
+        !check_writable(options, error) ||
+        !(session->model = load_fitting_model(options, &request, error)))
         return false;
-    const char *folder = options->cache_dir ? options->cache_dir
-                                            : intern_printf("%s/pteflow", g_get_user_cache_dir());
-    if (!(session->cache = cache_open(options->no_cache ? NULL : folder, error)))
+    if (!(session->cache = cache_open(options->cache_dir, error)))
         return false;
-    BuildArch arch = {session->model->kbuild_arch, session->model->extra_targets};
-    BuildRequest request = {tree,  options->build_dir, options->config, options->database,
-                            &arch, session->check.jobs};
+    const Model *model = session->model;
+    BuildArch arch = {model->kbuild_arch, model->extra_targets,      model->compiler_options,
+                      model->toolchain,   model->toolchain_programs, model->toolchain_packages};
+    request.arch = &arch;
     session->build = build_open(&request, session->cache, error);
     return session->build != NULL;
 }

@@ -42,8 +42,7 @@ static IrInstr lower_argument(Lowering *l, CXCursor argument)
     const Shape *shape = shape_of(l, argument);
     IrInstr instr = {.op = IR_ARGUMENT, .a = use(l, lower_value(l, argument))};
     describe(l, shape, &instr.kind, &instr.flags);
-    if (shape->class == SHAPE_RECORD ||
-        (instr.flags & IR_POINTER && clang_isConstQualifiedType(target_of(l, shape)->canonical)))
+    if (shape->class == SHAPE_RECORD || points_to_const(l, shape))
         instr.flags |= IR_READ_ONLY;
     return instr;
 }

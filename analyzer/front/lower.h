@@ -129,6 +129,7 @@ uint64_t offset_within(Lowering *l, const Field *field, const Shape *record);
 IrString record_name(Lowering *l, const Shape *shape);
 bool is_flag_kind(const Lowering *l, IrKind kind);
 /* Sets the kind and the flags with which the IR describes a value of this shape. */
+bool points_to_const(Lowering *l, const Shape *shape);
 void describe(Lowering *l, const Shape *shape, IrKind *kind, uint16_t *flags);
 
 /* emit.c */

@@ -20,6 +20,8 @@ Place new_slot(Lowering *l, const Shape *shape, const char *name)
                    .width = (uint8_t)shape->width,
                    .flags = travels_as_address(shape) ? IR_IN_MEMORY : 0};
     describe(l, shape, &slot.kind, &slot.flags);
+    if (points_to_const(l, shape))
+        slot.flags |= IR_READ_ONLY;
     g_array_append_val(l->ir->slots, slot);
     return (Place){
         .is_slot = true, .slot = l->body.slot_count++, .shape = shape, .kind = shape->kind};

@@ -106,6 +106,12 @@ bool is_flag_kind(const Lowering *l, IrKind kind)
     return kind && kind <= l->vocabulary->flag_kinds;
 }
 
+bool points_to_const(Lowering *l, const Shape *shape)
+{
+    return (shape->class == SHAPE_POINTER || shape->class == SHAPE_ARRAY) &&
+           clang_isConstQualifiedType(target_of(l, shape)->canonical);
+}
+
 void describe(Lowering *l, const Shape *shape, IrKind *kind, uint16_t *flags)
 {
     *kind = shape->kind;

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *real_path(const char *path)
@@ -76,18 +77,11 @@ static const char *find_configuration(Build *build, const BuildRequest *request,
     return NULL;
 }
 
-/* A configuration made by clang only stays the same under clang. */
-static const char *compiler_variable(const char *config)
-{
-    g_autofree char *text = g_path_is_absolute(config) ? read_text(config, NULL) : NULL;
-    if (!text || !strstr(text, "\nCONFIG_CC_IS_CLANG=y") || g_getenv("LLVM"))
-        return NULL;
-    return strstr(text, "\nCONFIG_LD_IS_LLD=y") ? "LLVM=1" : "CC=clang";
-}
-
 static bool ask_kbuild(Build *build, const Make *own, const char *config, Cache *cache, Digest key,
                        GError **error)
 {
+    if (!find_toolchain(own, error))
+        return false;
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     if (build->directory == own->output) {
         if (!prepare(own, config, error))
@@ -140,12 +134,18 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
     key = digest_text(digest_text(key, request->arch->arch), build->directory ? "theirs" : "ours");
     EACH (const char, image, request->arch->extra_images)
         key = digest_text(key, image);
+    EACH (const char, prefix, request->arch->flag_prefixes)
+        key = digest_text(key, prefix);
+    const char *compiler = compiler_variable(request->arch, config);
+    const char *const choices[] = {compiler, g_getenv("LLVM"), g_getenv("CROSS_COMPILE")};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+        key = choices[i] ? digest_text(key, choices[i]) : key;
 
     const char *home = intern_printf("%s/builds/%016" PRIx64, cache_directory(cache), key);
     Make make = {.output = intern_printf("%s/out", home),
                  .arch = request->arch,
                  .jobs = request->jobs,
-                 .compiler = compiler_variable(config)};
+                 .compiler = compiler};
     g_mkdir_with_parents(make.output, 0700);
     if (!build->directory)
         build->directory = make.output = real_path(make.output);
@@ -158,6 +158,7 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
 
     int lock = open(home, O_RDONLY | O_CLOEXEC);
     flock(lock, LOCK_EX);
+    futimens(lock, NULL); /* Pruning goes by this time. */
     bool found =
         recall_commands(build, cache, key) || ask_kbuild(build, &make, config, cache, key, error);
     close(lock);
@@ -199,6 +200,7 @@ Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
     g_autoptr(Build) build = g_new0(Build, 1);
     build->commands = g_ptr_array_new_with_free_func(command_free);
     build->origin = g_intern_string(request->database);
+    build->flag_prefixes = request->arch->flag_prefixes;
     if (!find_tree(build, request, error) ||
         !(request->database ? read_database(build, request->database, error)
                             : commands_from_kbuild(build, request, cache, error)))

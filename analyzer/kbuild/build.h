@@ -5,8 +5,11 @@
 
 /* What an architecture's model tells kbuild. */
 typedef struct {
-    const char *arch;        /* ARCH= */
-    GPtrArray *extra_images; /* make targets, such as a decompressor, that vmlinux leaves out */
+    const char *arch;         /* ARCH= */
+    GPtrArray *extra_images;  /* make targets, such as a decompressor, that vmlinux leaves out */
+    GPtrArray *flag_prefixes; /* of compiler options that change the meaning of its C */
+    const char *toolchain;    /* a make variable that selects a cross compiler, or NULL */
+    GPtrArray *programs, *packages; /* what that variable needs, and where Debian has it */
 } BuildArch;
 
 typedef struct {
@@ -31,7 +34,12 @@ typedef struct {
     const char *directory; /* holds the generated headers */
     const char *origin;    /* where the configuration came from, for the report */
     GPtrArray *commands;   /* sorted by source */
+    const GPtrArray *flag_prefixes;
 } Build;
+
+/* The folder in arch/ that the request's configuration is for, or NULL if it does not tell. Needs
+ * no `arch`. */
+const char *configured_arch(const BuildRequest *request, const char **origin);
 
 Build *build_open(const BuildRequest *request, Cache *cache, GError **error);
 void build_free(Build *build);
@@ -44,6 +52,8 @@ const char *build_absolute(const Build *build, const char *file);
 /* files_stand_in() for a path that is relative to the tree. */
 void build_stand_in(const Build *build, Files *files, const char *file, const char *replacement);
 
+/* Adds the command if it compiles a C file. Returns that file. */
+const char *add_command(Build *build, const char *directory, char *const *arguments);
 void command_free(void *pointer);
 /* Whether `make prepare` has run there since the configuration last changed. */
 bool is_prepared(const char *build_dir);

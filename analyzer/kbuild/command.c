@@ -43,6 +43,14 @@ static const char *parser_flag(const char *flag)
     return result;
 }
 
+static bool is_arch_flag(const Build *build, const char *flag)
+{
+    EACH (const char, prefix, build->flag_prefixes)
+        if (g_str_has_prefix(flag, prefix))
+            return true;
+    return false;
+}
+
 /* The value of an option that is written as "-Ix" or as "-I x". */
 static const char *option_value(char *const **argument, const char *option)
 {
@@ -90,6 +98,8 @@ const char *add_command(Build *build, const char *directory, char *const *argume
             command->source = absolute(*argument, directory);
         } else if (*(value = parser_flag(*argument))) {
             g_ptr_array_add(command->flags, (void *)value);
+        } else if (is_arch_flag(build, *argument)) {
+            g_ptr_array_add(command->flags, (void *)g_intern_string(*argument));
         }
     }
     if (!command->common_dirs)

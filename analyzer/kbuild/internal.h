@@ -2,12 +2,12 @@
 
 #include "kbuild/build.h"
 
-/* command.c: adds the command if it compiles a C file. Returns that file. */
-const char *add_command(Build *build, const char *directory, char *const *arguments);
-
-/* For the cache. */
+/* command.c: for the cache. */
 void write_commands(const Build *build, GString *bytes);
 void read_commands(Build *build, const char *bytes, size_t size);
+
+/* configured.c: what the expression's group first matches, interned, or NULL. */
+const char *first_group(const char *expression, const char *text);
 
 /* database.c */
 bool read_database(Build *build, const char *path, GError **error);
@@ -24,6 +24,10 @@ typedef struct {
 /* With `printed` the exit status is ignored, since a dry run of an unbuilt tree fails. */
 bool run_make(const Make *make, const char *const *arguments, GString *printed, GError **error);
 const char *clean_view(const char *tree, const char *arch, const char *folder, GError **error);
+
+/* toolchain.c */
+const char *compiler_variable(const BuildArch *arch, const char *config);
+bool find_toolchain(const Make *make, GError **error);
 
 /* prepare.c */
 
