@@ -11,7 +11,7 @@ install(TARGETS pteflow-parse DESTINATION ${worker_dir})
 install(DIRECTORY rules/ DESTINATION ${rules_dir})
 install(DIRECTORY cocci/ DESTINATION ${cocci_dir})
 install(FILES ${PROJECT_BINARY_DIR}/pteflow.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES packaging/completion.bash RENAME pteflow
+install(FILES packaging/completion.sh RENAME pteflow
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs ci TYPE DOC USE_SOURCE_PERMISSIONS)
