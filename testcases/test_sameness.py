@@ -5,7 +5,6 @@ import os
 import random
 import shutil
 import subprocess
-import unittest
 from pathlib import Path
 from typing import Any
 
@@ -97,11 +96,9 @@ class Sameness(BusyTest):
         self.assert_same_in(("my linux", "cache"), ("línux-核", "cáche"),
                             ("-it's $(odd) [a]*;#:%s", "cache"))
 
-    @unittest.expectedFailure  # What sparse says about such a path is not recognised.
     def test_quote_or_backslash_in_the_path_to_the_tree(self):
         self.assert_same_in(('a"b', "cache"), ("a\\Eb", "cache"))
 
-    @unittest.expectedFailure  # spatch gives the path of its temporary files to a shell.
     def test_space_in_the_path_to_the_cache(self):
         self.assert_same_in(("linux", "my cache"), ("linux", "it's"))
 
@@ -138,7 +135,6 @@ class AsSaved(BusyTest):
         self.engines = "flow,cocci"
         self.assert_same_with_bom()
 
-    @unittest.expectedFailure  # sparse reports a syntax error, which does not name the cause.
     def test_bom_with_sparse(self):
         self.assert_same_with_bom()
 

@@ -3,6 +3,7 @@
 
 #include "base/base.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define PROSE_STARTS "/\"'"
 
 /* For one of PROSE_STARTS: the end of the comment or literal that starts there, or NULL. */
