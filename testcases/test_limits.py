@@ -1,8 +1,8 @@
 """Input of absurd size or depth ends in a result or a clear error, within a cap on memory and
 processor time."""
 
+import gzip
 import resource
-import unittest
 from pathlib import Path
 
 from harness import (BAD_INPUT, FINDINGS, INCLUDE, INCOMPLETE, SANITIZED, WRONG, WRONG_STORE,
@@ -125,6 +125,11 @@ class Files(LimitTest):
     def test_huge_file(self):
         self.assert_refused_as(self.huge_file(), "baseline", "database", "config", "report")
 
-    @unittest.expectedFailure  # It is read until memory runs out.
+    def test_mailbox_that_unpacks_to_gigabytes(self):
+        packed = self.home / "thread.mbox.gz"
+        packed.write_bytes(gzip.compress(b"\n" * (16 << 20)) * 512)
+        done = pteflow("series", self.tree, packed, *self.build_options(), preexec_fn=cap)
+        self.assert_refused(done, "the limit is 256 MiB")
+
     def test_huge_mailbox(self):
         self.assert_refused_as(self.huge_file(), "series")

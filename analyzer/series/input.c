@@ -1,25 +1,49 @@
 /* Files, folders, quilt series and standard input to mails. */
 #include "series/input.h"
 
+#include "results/comments.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+enum { MAX_MEBIBYTES = 256, MAX_BYTES = MAX_MEBIBYTES << 20 };
 
-static GString *read_bytes(const char *path, GError **error)
+/* It and the next stop soon after MAX_BYTES. */
+static GString *read_raw(const char *path, GError **error)
 {
     int file = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     g_autoptr(GString) bytes = g_string_new(NULL);
     char block[1 << 16];
     ssize_t size = -1;
-    while (file >= 0 && (size = read(file, block, sizeof block)) > 0)
+    while (file >= 0 && bytes->len <= MAX_BYTES && (size = read(file, block, sizeof block)) > 0)
         g_string_append_len(bytes, block, size);
-    bool whole = !size || fail(error, "%s", g_strerror(errno));
+    if (size < 0)
+        fail(error, "%s", g_strerror(errno));
     if (file >= 0)
         close(file);
-    /* With -f, gzip passes on what is not compressed. */
-    return whole ? run_program(WORDS("gzip", "-dcf"), bytes, error) : NULL;
+    return size < 0 ? NULL : g_steal_pointer(&bytes);
+}
+
+/* 141 is the status of a gzip that head has cut off. */
+static GString *unpack(GString *bytes, GError **error)
+{
+    g_autoptr(GString) packed = bytes;
+    const char *script = intern_printf("gzip -d | head -c %d || (($? == 141))", MAX_BYTES + 1);
+    return run_program(
+        WORDS("env", "--default-signal=PIPE", "bash", "-o", "pipefail", "-c", script), packed,
+        error);
+}
+
+static GString *read_bytes(const char *path, GError **error)
+{
+    g_autoptr(GString) bytes = read_raw(path, error);
+    if (bytes && bytes->len <= MAX_BYTES && g_str_has_prefix(bytes->str, "\x1f\x8b"))
+        bytes = unpack(bytes, error);
+    if (!bytes || bytes->len <= MAX_BYTES)
+        return g_steal_pointer(&bytes);
+    fail(error, "it is too large: the limit is %d MiB", MAX_MEBIBYTES);
+    return NULL;
 }
 
 static bool read_file(const Work *work, const char *path, GPtrArray *mails, GError **error)
