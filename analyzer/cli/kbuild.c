@@ -2,7 +2,6 @@
 #include "cli/engines.h"
 
 #include "base/progress.h"
-#include "kbuild/internal.h"
 
 #include <fcntl.h>
 #include <stdio.h>

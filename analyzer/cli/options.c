@@ -26,8 +26,8 @@ static void add_entries(GOptionContext *context, Options *o, unsigned takes)
                                    "Use a temporary cache and delete it", NULL},
                                   {0}};
     const GOptionEntry common[] = {
-        {"arch", 0, 0, G_OPTION_ARG_FILENAME, &o->arch, "The architecture's model (default: x86)",
-         "ARCH"},
+        {"arch", 0, 0, G_OPTION_ARG_FILENAME, &o->arch,
+         "The architecture (default: the configuration's, or else x86)", "ARCH"},
         {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o->rule_dirs,
          "Add the rules and model additions in this folder", "DIR"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o->output, "Write to this file", "FILE"},
