@@ -17,7 +17,7 @@ checks:
   - when: writable_code && !private && !may_be_writable_code && !truncated && !changed_by.fixed_rights
     message: kernel mapping is both writable and executable
     explain: [new.NX, new.RW]
-  - when: NX && in.alias && stays_present && old.NX && !new.NX && !truncated && !changed_by.fixed_rights
+  - when: supported.NX && in.alias && stays_present && old.NX && !new.NX && !truncated && !changed_by.fixed_rights
     message: the change makes the page's alias executable too
     explain: new.NX
     blame: origin

@@ -39,19 +39,23 @@ const Mention *find_macro(const Analysis *analysis, const char *name)
     return NULL;
 }
 
+static void move_to_macro(const Analysis *analysis, Finding *finding, const Mention *macro,
+                          const char *why)
+{
+    finding->where = mention_where(analysis, macro);
+    finding->in_macro = true;
+    Note note = {.where = finding->where,
+                 .text = intern_printf("%s is defined here, and %s", macro->macro, why)};
+    g_array_prepend_val(finding->trace, note);
+}
+
 /* A macro that promises filtered flags and does not filter is one mistake, wherever it is used. */
-static void blame_macro(const Analysis *analysis, Finding *finding)
+static void blame_filter(const Analysis *analysis, Finding *finding)
 {
     g_autoptr(GPtrArray) chain = macro_chain(loader_index(analysis->loader), finding->spelling,
                                              analysis->model->filtered_pattern);
-    if (!chain->len)
-        return;
-    finding->where = mention_where(analysis, chain->pdata[chain->len - 1]);
-    finding->in_macro = true;
-    Note note = {.where = finding->where,
-                 .text = intern_printf("%s is defined here, and should be filtered",
-                                       finding->where.function)};
-    g_array_prepend_val(finding->trace, note);
+    if (chain->len)
+        move_to_macro(analysis, finding, chain->pdata[chain->len - 1], "should be filtered");
 }
 
 static void list_macros(const Analysis *analysis, Finding *finding)
@@ -97,31 +101,48 @@ static void join_within_functions(const Analysis *analysis)
     }
 }
 
-static const char *helper_key(const Suspect *suspect)
+static const Mention *spelled_macro(const Analysis *analysis, const Finding *finding)
 {
-    return intern_printf("%s:%u %s", suspect->helper.file, suspect->helper.line,
-                         suspect->finding->message);
+    return finding->spelling && finding->places->len && !finding->in_macro
+               ? find_macro(analysis, finding->spelling)
+               : NULL;
 }
 
-/* A few callers can misuse a helper. If many go wrong in the same way, it is the helper that is
- * wrong. */
-static void blame_helpers(const Analysis *analysis)
+/* The helper that it went wrong in, or the header of the macro that it came from. */
+static const char *common_cause(const Analysis *analysis, const Suspect *suspect)
 {
-    enum { MANY_CALLERS = 4 };
-    g_autoptr(GHashTable) callers =
+    const Mention *macro = spelled_macro(analysis, suspect->finding);
+    if (macro)
+        return intern_printf("%s %s", macro->source->path, suspect->finding->message);
+    return suspect->helper.file ? intern_printf("%s:%u %s", suspect->helper.file,
+                                                suspect->helper.line, suspect->finding->message)
+                                : NULL;
+}
+
+/* A few functions can misuse a helper or a macro. If many go wrong alike, it is that which is
+ * wrong. */
+static void blame_common_causes(const Analysis *analysis)
+{
+    enum { MANY_FUNCTIONS = 5 };
+    g_autoptr(GHashTable) users =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    EACH (const Suspect, suspect, analysis->suspects) {
-        if (!suspect->helper.file)
-            continue;
-        if (!g_hash_table_contains(callers, helper_key(suspect)))
-            g_hash_table_insert(callers, (void *)helper_key(suspect), g_ptr_array_new());
-        add_unique(g_hash_table_lookup(callers, helper_key(suspect)),
-                   suspect->finding->where.function);
+    EACH (Suspect, suspect, analysis->suspects) {
+        if (suspect->escaped_filter)
+            blame_filter(analysis, suspect->finding);
+        const char *cause = common_cause(analysis, suspect);
+        if (cause && !g_hash_table_contains(users, cause))
+            g_hash_table_insert(users, (void *)cause, g_ptr_array_new());
+        if (cause)
+            add_unique(g_hash_table_lookup(users, cause), suspect->finding->where.function);
     }
     EACH (Suspect, suspect, analysis->suspects) {
-        const GPtrArray *functions =
-            suspect->helper.file ? g_hash_table_lookup(callers, helper_key(suspect)) : NULL;
-        if (functions && functions->len >= MANY_CALLERS)
+        const GPtrArray *functions = g_hash_table_lookup(users, common_cause(analysis, suspect));
+        if (!functions || functions->len < MANY_FUNCTIONS)
+            continue;
+        const Mention *macro = spelled_macro(analysis, suspect->finding);
+        if (macro)
+            move_to_macro(analysis, suspect->finding, macro, "many of its users go wrong alike");
+        else
             suspect->finding->where = suspect->helper;
     }
 }
@@ -145,14 +166,13 @@ static void join_breaches(const Analysis *analysis)
 void close_suspects(const Analysis *analysis)
 {
     join_breaches(analysis);
-    blame_helpers(analysis);
+    blame_common_causes(analysis);
     join_within_functions(analysis);
     /* A cause is found once for each way to each store, and its condition is that of any of them.
      */
     g_autoptr(GHashTable) causes = g_hash_table_new(NULL, NULL);
     EACH (Suspect, suspect, analysis->suspects) {
-        if (suspect->escaped_filter)
-            blame_macro(analysis, suspect->finding);
+
         const char *key = cause_key(suspect->finding);
         Suspect *first = g_hash_table_lookup(causes, key);
         if (!first) {
