@@ -16,6 +16,10 @@ checks:
     message: 4K entry that is made from a large one does not have its PAT bit in bit 7
     explain: new.PAT
     blame: operation
+  - when: in.change_rights && in.large_as_pte && stays_present && old.PSE && new.PSE && old.PAT_LARGE && !new.PAT_LARGE
+    message: large entry loses its PAT bit, bit 12, when its rights are changed
+    explain: new.PAT_LARGE
+    blame: operation
   - at: contract
     about: [protval_4k_2_large, pgprot_4k_2_large]
     code: |

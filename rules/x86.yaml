@@ -327,6 +327,9 @@ contexts:
   - name: make_executable_or_writable
     functions: [set_memory_x, set_memory_rw, __set_pages_p]
     reason: Each adds one right, and its caller must have taken the other away.
+  - name: change_rights
+    functions: 'set_memory_(ro|rw|rox|x|nx)'
+    reason: These leave the cache type alone.
   - name: firmware
     functions: [kernel_map_pages_in_pgd, populate_pgd]
     reason: Fills the firmware's own page tables. Its code may write to itself.

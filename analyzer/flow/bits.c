@@ -261,10 +261,8 @@ static BDD shift_bit(Term *term, unsigned bit)
 static BDD equal_bits(Term *term, uint64_t positions)
 {
     BDD equal = bddtrue;
-    /* From the top down, each step adds a node above the others and does not rebuild them. */
-    for (unsigned i = term->a->width; i-- > 0 && equal != bddfalse;) {
-        if (!has_bit(positions, i))
-            continue;
+    for (; positions && equal != bddfalse; positions &= positions - 1) {
+        unsigned i = lowest_bit(positions);
         BDD same = bdd_biimp(bit_of(term->a, i), bit_of(term->b, i)), more = bdd_and(equal, same);
         if (!is_literal(same) && bdd_nodecount(more) > room_for(term))
             return bdd_and(equal, cut(term, 0));
