@@ -161,6 +161,16 @@ class Riscv(ArchTest):
     def test_narrow_variable(self):
         self.assert_narrowing_found("_PAGE_NAPOT")
 
+    def test_host_programs_of_a_database_are_left_out(self):
+        self.flags.append("-D__KERNEL__")
+        options = self.build_options()
+        tools = [{"directory": str(self.tree), "command": f"gcc -c {self.write(name, INCLUDE)}"}
+                 for name in ("scripts/one.c", "scripts/two.c")]
+        self.database.write_text(json.dumps(tools + json.loads(self.database.read_text())))
+        done = pteflow("check", self.tree, *options, "--engines", "flow")
+        self.assertEqual(done.returncode, CLEAN, done.stderr)
+        self.assertIn("of 1 file", done.stderr)
+
     def test_code_model_reaches_the_parser(self):
         self.flags.append("-mcmodel=medany")
         self.write(FILE, INCLUDE + "#ifdef __riscv_cmodel_medany\n"

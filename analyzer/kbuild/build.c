@@ -157,6 +157,8 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
     build->view = g_intern_string(make.source);
 
     int lock = open(home, O_RDONLY | O_CLOEXEC);
+    if (lock < 0)
+        return fail(error, "cannot open %s: %s", home, g_strerror(errno));
     flock(lock, LOCK_EX);
     futimens(lock, NULL); /* Pruning goes by this time. */
     bool found =

@@ -29,6 +29,22 @@ static char **entry_arguments(const json_t *entry, GError **error)
     return g_strv_builder_end(arguments);
 }
 
+static bool is_kernel_code(const Command *command)
+{
+    return g_ptr_array_find(command->flags, g_intern_string("-D__KERNEL__"), NULL);
+}
+
+/* kbuild's database also lists its tools, which are built for the host and with its headers. */
+static void drop_host_programs(Build *build)
+{
+    bool tells = false;
+    EACH (const Command, command, build->commands)
+        tells |= is_kernel_code(command);
+    for (unsigned i = build->commands->len; tells && i-- > 0;)
+        if (!is_kernel_code(build->commands->pdata[i]))
+            g_ptr_array_remove_index_fast(build->commands, i);
+}
+
 bool read_database(Build *build, const char *path, GError **error)
 {
     g_autofree char *text = read_text(path, error);
@@ -59,5 +75,6 @@ bool read_database(Build *build, const char *path, GError **error)
             return fail(error, "%s: entry %zu compiles %s, which does not exist", path, i + 1,
                         source);
     }
+    drop_host_programs(build);
     return true;
 }
