@@ -11,3 +11,12 @@ const char *intern_unwatched(const char *text)
     watch_again();
     return interned;
 }
+
+/* The first copy is made while the libraries start up. */
+__attribute__((section(".preinit_array"),
+               used)) static void (*const BEFORE_LIBRARIES)(void) = stop_watching;
+
+__attribute__((constructor)) static void after_libraries(void)
+{
+    watch_again();
+}

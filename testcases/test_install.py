@@ -33,7 +33,7 @@ class Installed(SparseTest):
         home = Path(cls.enterClassContext(tempfile.TemporaryDirectory(prefix="pteflow-test-")))
         origin, source = home / "origin", home / "source"
         shutil.copytree(HERE.parent, origin,
-                        ignore=shutil.ignore_patterns(".git", "build", "node_modules"))
+                        ignore=shutil.ignore_patterns(".git", "build", "build-*", "node_modules"))
         for step in ["init"], ["add", "."], ["commit", "-m", "all"]:
             git(origin, *step)
         git(home, "clone", origin.as_uri(), source)
