@@ -53,7 +53,10 @@ static struct {
 static void set_up(void)
 {
     g_autoptr(GPtrArray) keywords = g_ptr_array_new();
-    subject.build = (Build){.tree = "/linux", .directory = "/linux", .commands = g_ptr_array_new()};
+    subject.build = (Build){.tree = "/linux",
+                            .directory = "/linux",
+                            .commands = g_ptr_array_new(),
+                            .flag_prefixes = g_ptr_array_new()};
     add_command(&subject.build, "/linux", (char *[]){SOURCE, NULL});
     subject.patches = g_ptr_array_new();
     subject.listings = g_ptr_array_new();

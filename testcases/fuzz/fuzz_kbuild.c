@@ -26,11 +26,12 @@ static bool same_words(const GPtrArray *a, const GPtrArray *b)
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size)
 {
     g_autoptr(GString) given = output = g_string_new_len(bytes, (gssize)size);
-    g_autoptr(GPtrArray) images = g_ptr_array_new(), inputs = g_ptr_array_new(),
+    g_autoptr(GPtrArray) none = g_ptr_array_new(), inputs = g_ptr_array_new(),
                          listed = g_ptr_array_new_with_free_func(command_free),
                          recalled = g_ptr_array_new_with_free_func(command_free);
-    Make make = {.source = "/nonexistent", .arch = &(BuildArch){"x86", images}};
-    Build build = {.directory = "/build", .commands = listed};
+    Make make = {.source = "/nonexistent",
+                 .arch = &(BuildArch){.arch = "x86", .extra_images = none}};
+    Build build = {.directory = "/build", .commands = listed, .flag_prefixes = none};
     g_autoptr(GError) error = NULL;
     if (!dry_run(&make, &build, inputs, &error))
         return 0;
