@@ -6,6 +6,18 @@ toolchain: LLVM=-19
 toolchain_programs: [clang-19, ld.lld-19, llvm-objcopy-19]
 toolchain_packages: [clang-19, lld-19, llvm-19]
 
+contexts:
+  - name: vmalloc
+    area: vmalloc
+    functions: ['(vmap|ioremap)_(pages_)?(pte|pmd|pud|p4d)_range', vmap_pfn_apply, 'vmap_try_huge_\w+']
+    reason: vmalloc(), vmap(), ioremap() and modules all map through these.
+  - name: vmemmap
+    area: vmemmap
+    functions: 'vmemmap_\w+'
+    reason: The array of struct page.
+---
+model: x86, arm64, riscv
+
 vocabulary:
   - '(?:pte|pmd|pud|p4d|pgd|pgprot)(?:val)?_t'
   - '_*PAGE_KERNEL\w*'
@@ -55,8 +67,9 @@ prelude:
   - asm/pgalloc.h
   - asm/tlbflush.h
   - asm/fixmap.h
-# These only prefix messages, or turn them on.
-harmless_macros: [pr_fmt, dev_fmt, DEBUG]
+# The first three only prefix messages, or turn them on. The tracer defines the others for a moment,
+# and a common header has a local variable of that name.
+harmless_macros: [pr_fmt, dev_fmt, DEBUG, __field, __array]
 
 types:
   - {role: entry, level: pte, names: pte_t}
@@ -96,13 +109,3 @@ leaves:
       unsigned long bit = 1UL << n % BITS_PER_LONG, was = p[n / BITS_PER_LONG];
       p[n / BITS_PER_LONG] = was & ~bit; return was & bit; }
     reason: Assembly.
-
-contexts:
-  - name: vmalloc
-    area: vmalloc
-    functions: ['(vmap|ioremap)_(pages_)?(pte|pmd|pud|p4d)_range', vmap_pfn_apply, 'vmap_try_huge_\w+']
-    reason: vmalloc(), vmap(), ioremap() and modules all map through these.
-  - name: vmemmap
-    area: vmemmap
-    functions: 'vmemmap_\w+'
-    reason: The array of struct page.

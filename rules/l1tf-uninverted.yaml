@@ -51,3 +51,33 @@ checks:
         return __pte_needs_invert(flags) ? ~(entry ^ (pteval_t)pfn << PAGE_SHIFT) & 0xfffff000 : 0;
       }
     message: pfn_pte() does not invert the frame of an entry that is not present
+  - at: contract
+    about: pfn_pmd
+    when: INVERTS_FRAMES
+    code: |
+      pteval_t LEAF(unsigned long pfn, pgprot_t prot) {
+        pteval_t flags = (pgprot_val(prot) & ~PTE_PFN_MASK & ~_PAGE_PRESENT) | _PAGE_ACCESSED;
+        pteval_t entry = pmd_val(pfn_pmd(pfn & 0xfffff, __pgprot(flags)));
+        return __pte_needs_invert(flags) ? ~(entry ^ (pteval_t)pfn << PAGE_SHIFT) & 0xffe00000 : 0;
+      }
+    message: pfn_pmd() does not invert the frame of an entry that is not present
+  - at: contract
+    about: pte_modify
+    when: INVERTS_FRAMES
+    code: |
+      pteval_t LEAF(pteval_t given) {
+        pteval_t before = given | _PAGE_PRESENT | _PAGE_ACCESSED;
+        pteval_t after = pte_val(pte_modify(__pte(before), PAGE_NONE));
+        return __pte_needs_invert(after) ? ~(before ^ after) & 0xffe00000 : 0;
+      }
+    message: pte_modify() does not invert the frame when it makes an entry PROT_NONE
+  - at: contract
+    about: pmd_modify
+    when: INVERTS_FRAMES
+    code: |
+      pteval_t LEAF(pmdval_t given) {
+        pmdval_t before = given | _PAGE_PRESENT | _PAGE_ACCESSED;
+        pmdval_t after = pmd_val(pmd_modify(__pmd(before), PAGE_NONE));
+        return __pte_needs_invert(after) ? ~(before ^ after) & 0xffe00000 : 0;
+      }
+    message: pmd_modify() does not invert the frame when it makes an entry PROT_NONE

@@ -1,4 +1,4 @@
-# What the source of an x86 kernel cannot tell. docs/rules.md describes the keys.
+# What the source of an x86 kernel cannot tell, besides common.yaml. docs/rules.md describes the keys.
 # Bit meanings: Intel SDM volume 3, chapter "Paging", and arch/x86/include/asm/pgtable_types.h.
 model: x86
 kbuild_arch: x86
@@ -9,72 +9,9 @@ images: [arch/x86/boot/, arch/x86/realmode/rm, arch/x86/purgatory]
 
 # A file that has one of these words is parsed. Others are parsed when flags lead into them.
 vocabulary:
-  - '(?:pte|pmd|pud|p4d|pgd|pgprot)(?:val)?_t'
-  - '_*PAGE_KERNEL\w*'
-  - '_PAGE_[A-Z]\w+'
-  - '__(?:pte|pmd|pud|p4d|pgd|pgprot)'
-  - 'set_(?:ptes?|pmd|pud|p4d|pgd)(?:_at)?'
   - '\w+_pte_mask'
-  - 'vm_page_prot'
 
-# Precompiled once. None of these may include trace/define_trace.h, which many files configure.
-prelude:
-  - linux/mm.h
-  - linux/sched.h
-  - linux/fs.h
-  - linux/slab.h
-  - linux/vmalloc.h
-  - linux/highmem.h
-  - linux/pagemap.h
-  - linux/module.h
-  - linux/device.h
-  - linux/interrupt.h
-  - linux/io.h
-  - linux/uaccess.h
-  - linux/swap.h
-  - linux/hugetlb.h
-  - linux/dma-mapping.h
-  - linux/pci.h
-  - linux/syscalls.h
-  - linux/security.h
-  - linux/perf_event.h
-  - linux/efi.h
-  - linux/acpi.h
-  - linux/rmap.h
-  - linux/mmu_notifier.h
-  - linux/swapops.h
-  - linux/mm_inline.h
-  - linux/backing-dev.h
-  - linux/blkdev.h
-  - linux/suspend.h
-  - linux/kprobes.h
-  - linux/debugfs.h
-  - linux/memblock.h
-  - linux/mman.h
-  - linux/shmem_fs.h
-  - linux/i2c.h
-  - linux/iommu.h
-  - asm/tlb.h
-  - asm/desc.h
-  - asm/pgalloc.h
-  - asm/tlbflush.h
-  - asm/fixmap.h
-# The first three only prefix messages, or turn them on. The tracer defines the others for a moment,
-# and a common header has a local variable of that name.
-harmless_macros: [pr_fmt, dev_fmt, DEBUG, __field, __array]
-
-types:
-  - {role: entry, level: pte, names: pte_t}
-  - {role: entry, level: pmd, names: pmd_t}
-  - {role: entry, level: pud, names: pud_t}
-  - {role: entry, level: top, names: [p4d_t, pgd_t]}
-  - {role: raw-entry, level: pte, names: pteval_t}
-  - {role: raw-entry, level: pmd, names: pmdval_t}
-  - {role: raw-entry, level: pud, names: pudval_t}
-  - {role: raw-entry, level: top, names: [p4dval_t, pgdval_t]}
-  - {role: protection, names: [pgprot_t, pgprot, pgprotval_t]}
-  - {role: address, names: [phys_addr_t, dma_addr_t]}
-  - {role: space, names: [mm_struct, vm_area_struct]}
+prelude: [asm/desc.h]
 
 flags:
   - {name: PRESENT, macro: _PAGE_PRESENT, letter: P, typical: true}
@@ -144,8 +81,6 @@ boot_sections: [__init, __head]
 
 # Every other address space belongs to one process, or is borrowed for a moment.
 kernel_spaces: [init_mm, efi_mm]
-# Each user entry gets its flags from here. It is assumed to obey the rules, and checked when written.
-slots: [vm_area_struct.vm_page_prot]
 
 entries:
   - assume: "private -> !(entry.PRESENT && entry.GLOBAL)"
@@ -179,27 +114,6 @@ leaves:
     reason: A jump that is patched according to the CPU feature.
   - names: [variable_test_bit, constant_test_bit]
     code: bool LEAF(unsigned long n, const unsigned long *p) { return p[n / BITS_PER_LONG] >> n % BITS_PER_LONG & 1; }
-    reason: Assembly.
-  - names: [arch_set_bit, arch___set_bit, set_bit, __set_bit]
-    code: void LEAF(unsigned long n, unsigned long *p) { p[n / BITS_PER_LONG] |= 1UL << n % BITS_PER_LONG; }
-    reason: Assembly.
-  - names: [arch_clear_bit, arch___clear_bit, clear_bit, __clear_bit]
-    code: void LEAF(unsigned long n, unsigned long *p) { p[n / BITS_PER_LONG] &= ~(1UL << n % BITS_PER_LONG); }
-    reason: Assembly.
-  - names: [arch_change_bit, arch___change_bit, change_bit, __change_bit]
-    code: void LEAF(unsigned long n, unsigned long *p) { p[n / BITS_PER_LONG] ^= 1UL << n % BITS_PER_LONG; }
-    reason: Assembly.
-  - names: [arch_test_and_set_bit, arch___test_and_set_bit, test_and_set_bit, __test_and_set_bit]
-    code: >
-      bool LEAF(unsigned long n, unsigned long *p) {
-      unsigned long bit = 1UL << n % BITS_PER_LONG, was = p[n / BITS_PER_LONG];
-      p[n / BITS_PER_LONG] = was | bit; return was & bit; }
-    reason: Assembly.
-  - names: [arch_test_and_clear_bit, arch___test_and_clear_bit, test_and_clear_bit, __test_and_clear_bit]
-    code: >
-      bool LEAF(unsigned long n, unsigned long *p) {
-      unsigned long bit = 1UL << n % BITS_PER_LONG, was = p[n / BITS_PER_LONG];
-      p[n / BITS_PER_LONG] = was & ~bit; return was & bit; }
     reason: Assembly.
   - names: [rip_rel_ptr, fixup_pointer, fixup_long, fixup_int]
     code: void *LEAF(void *p) { return p; }

@@ -157,6 +157,9 @@ Where where_of(const Program *program, Point point);
 void append_trace(const Program *program, const Trace *trace, GArray *notes);
 Suspect *make_suspect(const Scene *scene, const Check *check, const Cause *cause, Point site);
 
+/* blame.c */
+void find_common_causes(const Analysis *analysis);
+
 /* suspects.c */
 Suspect *suspect_new(const Check *check);
 void suspect_free(void *pointer);

@@ -222,8 +222,9 @@ const char *formula_lacks(const Formula *formula)
     if (named && named->missing) {
         if (formula->kind == FORMULA_FLAG)
             return ((const Flag *)named)->macro;
-        if (formula->kind == FORMULA_FACT)
-            return ((const Fact *)named)->tests->pdata[0];
+        const Fact *fact = formula->kind == FORMULA_FACT ? (const Fact *)named : NULL;
+        if (fact)
+            return fact->undeclared ? fact->undeclared : fact->tests->pdata[0];
         /* What the tree does not have is never ORed in or called. */
     }
     const char *first = formula_lacks(formula->a);

@@ -27,6 +27,7 @@ typedef struct {
     Named named;
     GPtrArray *tests; /* C expressions; the first that compiles is used */
     const char *decided_in;
+    const char *undeclared; /* a name in its first test that the tree lacks */
     Term *term;
 } Fact;
 

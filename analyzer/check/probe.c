@@ -95,16 +95,21 @@ static const char *problem_of(const IrUnit *ir, const char *text, const char *co
     return NULL;
 }
 
-/* A contract on helpers or flags that this build lacks is off. Any other error is the rule's. */
-static void vet_contract(const Analysis *analysis, Check *check, const char *problem)
+static const char *undeclared_name(const char *problem)
 {
     g_autoptr(Pattern) absent =
         pattern_printf("(?:undeclared|implicit declaration of) \\w+ '(\\w+)'");
     Match match = {0};
-    check->problem = NULL;
-    if (problem && pattern_next(absent, problem, strlen(problem), &match))
-        check->problem = match_group(&match, problem);
-    else if (!find_probe(analysis, check->code))
+    return problem && pattern_next(absent, problem, strlen(problem), &match)
+               ? match_group(&match, problem)
+               : NULL;
+}
+
+/* A contract on helpers or flags that this build lacks is off. Any other error is the rule's. */
+static void vet_contract(const Analysis *analysis, Check *check, const char *problem)
+{
+    check->problem = undeclared_name(problem);
+    if (!check->problem && !find_probe(analysis, check->code))
         add_note(analysis->results->failures, (Where){check->at.file, NULL, check->at.line, 1},
                  intern_printf("the code of a contract does not compile: %s",
                                problem ? problem : "it defines no LEAF"));
@@ -125,9 +130,12 @@ static bool compile_probes(Analysis *analysis, GError **error)
                 problem->position.line, ir_string(parsed->ir, problem->message));
         take_in(analysis, parsed)->is_model = !parsed->is_prelude;
     }
+    const IrUnit *probes = ((const Parsed *)batch->pdata[batch->len - 1])->ir;
+    EACH (Fact, fact, analysis->model->facts)
+        fact->undeclared =
+            undeclared_name(problem_of(probes, text, as_function(fact->tests->pdata[0])));
     EACH (Leaf, leaf, analysis->model->leaves) {
-        leaf->problem =
-            problem_of(((const Parsed *)batch->pdata[batch->len - 1])->ir, text, leaf->code);
+        leaf->problem = problem_of(probes, text, leaf->code);
         Entity *function = leaf->problem ? NULL : find_probe(analysis, leaf->code);
         for (unsigned i = 0; function && i < leaf->names->len; i++)
             program_replace(analysis->program, leaf->names->pdata[i], function);
@@ -135,9 +143,7 @@ static bool compile_probes(Analysis *analysis, GError **error)
     EACH (const Rule, rule, analysis->model->rules)
         EACH (Check, check, rule->checks)
             if (check->code)
-                vet_contract(analysis, check,
-                             problem_of(((const Parsed *)batch->pdata[batch->len - 1])->ir, text,
-                                        check->code));
+                vet_contract(analysis, check, problem_of(probes, text, check->code));
     gather(analysis);
     return true;
 }

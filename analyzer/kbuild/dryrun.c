@@ -37,25 +37,34 @@ static void list_makefiles(const Make *make, const GString *printed, GPtrArray *
         list_folder_makefiles(make, match_group(&match, printed->str), seen, inputs);
 }
 
-static bool print_image(const Make *make, const char *image, GString *printed, GError **error)
+/* One make serves all targets, since its start costs dozens of compiler runs. */
+static bool print_commands(const Make *make, GString *printed, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(image);
-    const char *rule =
-        intern_printf("--eval=" GOAL ": ; $(MAKE) -o vmlinux $(build)=%s %s", folder, image);
-    return !is_directory(intern_printf("%s/%s", make->source, folder)) ||
-           run_make(make, (const char *[]){DRY_RUN, rule, GOAL, NULL}, printed, error);
+    /* The mirror holds no generated files or tools, so their rules are kept out of it. */
+    const char *kernel =
+        "--eval=" GOAL ": ; $(MAKE) -f $(srctree)/Makefile -o prepare -o modules_prepare -o "
+        "scripts vmlinux $(if $(CONFIG_MODULES),modules)";
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, DRY_RUN, kernel, "--eval=scripts/%: ;", GOAL, NULL);
+    for (unsigned i = 0; i < make->arch->extra_images->len; i++) {
+        const char *image = make->arch->extra_images->pdata[i];
+        g_autofree char *folder = g_path_get_dirname(image);
+        if (is_directory(intern_printf("%s/%s", make->source, folder)))
+            g_strv_builder_add_many(builder,
+                                    intern_printf("--eval=" GOAL
+                                                  "%u: ; $(MAKE) -o vmlinux $(build)=%s %s",
+                                                  i, folder, image),
+                                    intern_printf(GOAL "%u", i), NULL);
+    }
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    return run_make(make, (const char *const *)arguments, printed, error);
 }
 
 bool dry_run(const Make *make, Build *build, GPtrArray *inputs, GError **error)
 {
     progress("pteflow: asking kbuild for its commands");
     g_autoptr(GString) printed = g_string_new(NULL);
-    /* The mirror holds no generated files or tools, so their rules are kept out of it. */
-    const char *rule =
-        "--eval=" GOAL ": ; $(MAKE) -f $(srctree)/Makefile -o prepare -o modules_prepare -o "
-        "scripts vmlinux $(if $(CONFIG_MODULES),modules)";
-    if (!run_make(make, (const char *[]){DRY_RUN, rule, "--eval=scripts/%: ;", GOAL, NULL}, printed,
-                  error))
+    if (!print_commands(make, printed, error))
         return false;
     if (!strstr(printed->str, MARK " ")) {
         const size_t shown = 600;
@@ -63,9 +72,7 @@ bool dry_run(const Make *make, Build *build, GPtrArray *inputs, GError **error)
              g_strchomp(printed->str + printed->len - MIN(printed->len, shown)));
         return false;
     }
-    EACH (const char, image, make->arch->extra_images)
-        if (!print_image(make, image, printed, error))
-            return false;
+
     list_makefiles(make, printed, inputs);
 
     /* Warning options are most of the text and never matter. */

@@ -160,7 +160,9 @@ static GPtrArray *search_path(const Parser *parser, const Parsed *parsed)
 {
     const Command *command = parsed->command;
     GPtrArray *folders = g_ptr_array_new();
+    g_autofree char *overlays = g_path_get_dirname(parser->options->overlay);
     g_ptr_array_add(folders, (void *)parser->options->overlay);
+    g_ptr_array_add(folders, (void *)intern_printf("%s/common", overlays));
     for (unsigned i = 0;
          i < (parsed->is_prelude ? command->common_dirs : command->include_dirs->len); i++)
         g_ptr_array_add(folders, command->include_dirs->pdata[i]);
@@ -190,7 +192,7 @@ static json_t *clang_arguments(const Parser *parser, const Task *task)
     for (size_t i = 0; parsed->prelude && i < G_N_ELEMENTS(shared); i++)
         json_array_append_new(list, json_string(shared[i]));
     if (!parsed->prelude && !parsed->is_prelude)
- json_array_append_new(list, json_string("-DPTEFLOW_ALONE"));
+        json_array_append_new(list, json_string("-DPTEFLOW_ALONE"));
     json_array_append_new(list, json_string(task->source));
     return list;
 }

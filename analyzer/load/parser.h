@@ -8,7 +8,8 @@ typedef struct {
     const char *worker;
     unsigned jobs;
     const char *target;
-    const char *overlay; /* a folder of headers that go before the tree's */
+    const char
+        *overlay; /* a folder of headers that go before the tree's, as do those in ../common */
     GPtrArray *prelude;  /* headers that most files include, to precompile */
     GPtrArray *harmless; /* macros that a file may define early and still share the prelude */
     GPtrArray *kinds, *marked;

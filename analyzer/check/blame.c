@@ -1,0 +1,152 @@
+/* Moves findings that have one cause to one place. */
+#include "check/analysis.h"
+
+static void move_to_macro(const Analysis *analysis, Finding *finding, const Mention *macro,
+                          const char *why)
+{
+    finding->where = mention_where(analysis, macro);
+    finding->in_macro = true;
+    Note note = {.where = finding->where,
+                 .text = intern_printf("%s is defined here, and %s", macro->macro, why)};
+    g_array_prepend_val(finding->trace, note);
+}
+
+/* A macro that promises filtered flags and does not filter is one mistake, wherever it is used. */
+static void blame_filter(const Analysis *analysis, Finding *finding)
+{
+    g_autoptr(GPtrArray) chain = macro_chain(loader_index(analysis->loader), finding->spelling,
+                                             analysis->model->filtered_pattern);
+    if (chain->len)
+        move_to_macro(analysis, finding, chain->pdata[chain->len - 1], "should be filtered");
+}
+
+/* The same slip, repeated in one function, is one finding at the first of them. */
+static void join_within_functions(const Analysis *analysis)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (int settled = 0; settled < 2; settled++) {
+        EACH (const Suspect, suspect, analysis->suspects) {
+            Finding *finding = suspect->finding;
+            if (!suspect->is_one_for_function)
+                continue;
+            const char *key = intern_printf("%s %s %s", finding->where.file,
+                                            finding->where.function, finding->message);
+            const Where *first = g_hash_table_lookup(firsts, key);
+            if (settled) {
+                g_array_append_val(finding->places, finding->where);
+                finding->where = *first;
+            } else if (!first || where_compare(&finding->where, first) < 0) {
+                g_hash_table_insert(firsts, (void *)key, g_memdup2(&finding->where, sizeof(Where)));
+            }
+        }
+    }
+}
+
+static const Mention *spelled_macro(const Analysis *analysis, const Finding *finding)
+{
+    return finding->spelling && finding->places->len && !finding->in_macro
+               ? find_macro(analysis, finding->spelling)
+               : NULL;
+}
+
+static bool expands_to(const Analysis *analysis, const char *macro, const char *inner)
+{
+    g_autoptr(Pattern) wanted = pattern_printf("^%s$", inner);
+    g_autoptr(GPtrArray) chain = macro_chain(loader_index(analysis->loader), macro, wanted);
+    return chain->len > 0;
+}
+
+/* Of the macros that the suspects name, the one that most of the others expand to takes those. */
+static void blame_macro(const Analysis *analysis, const GPtrArray *suspects)
+{
+    g_autoptr(GPtrArray) macros = g_ptr_array_new(), best = g_ptr_array_new();
+    const char *inner = NULL;
+    EACH (const Suspect, suspect, suspects)
+        add_unique(macros, suspect->finding->spelling);
+    g_ptr_array_sort(macros, compare_strings);
+    EACH (const char, candidate, macros) {
+        g_autoptr(GPtrArray) outer = g_ptr_array_new();
+        EACH (const char, macro, macros)
+            if (expands_to(analysis, macro, candidate))
+                g_ptr_array_add(outer, (void *)macro);
+        if (outer->len <= best->len)
+            continue;
+        inner = candidate;
+        g_ptr_array_set_size(best, 0);
+        g_ptr_array_extend(best, outer, NULL, NULL);
+    }
+    const Mention *common = inner ? find_macro(analysis, inner) : NULL;
+    EACH (const Suspect, suspect, suspects) {
+        const Mention *own = spelled_macro(analysis, suspect->finding);
+        if (common && own &&
+            (own->source == common->source || g_ptr_array_find(best, own->macro, NULL)))
+            move_to_macro(analysis, suspect->finding, common, "many of its users go wrong alike");
+    }
+}
+
+static bool are_in_many_functions(const GPtrArray *suspects)
+{
+    enum { MANY = 5 };
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    EACH (const Suspect, suspect, suspects)
+        if (add_unique(functions, suspect->finding->where.function) && functions->len == MANY)
+            return true;
+    return false;
+}
+
+/* A few functions can misuse a helper or a macro. If many go wrong alike, it is that which is
+ * wrong. */
+static void blame_common_causes(const Analysis *analysis)
+{
+    g_autoptr(GHashTable) groups =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    EACH (Suspect, suspect, analysis->suspects) {
+        Finding *finding = suspect->finding;
+        if (suspect->escaped_filter)
+            blame_filter(analysis, finding);
+        const char *cause = suspect->helper.file
+                                ? intern_printf("%s:%u %s", suspect->helper.file,
+                                                suspect->helper.line, finding->message)
+                            : spelled_macro(analysis, finding) ? finding->message
+                                                               : NULL;
+        if (cause && !g_hash_table_contains(groups, cause))
+            g_hash_table_insert(groups, (void *)cause, g_ptr_array_new());
+        if (cause)
+            g_ptr_array_add(g_hash_table_lookup(groups, cause), suspect);
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, groups);
+    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+        const GPtrArray *group = value;
+        if (!are_in_many_functions(group))
+            continue;
+        if (!((const Suspect *)group->pdata[0])->helper.file)
+            blame_macro(analysis, group);
+        EACH (const Suspect, suspect, group)
+            if (suspect->helper.file)
+                suspect->finding->where = suspect->helper;
+    }
+}
+
+/* A store that goes wrong through a helper whose contract is broken is one of that finding's
+ * places. */
+static void join_breaches(const Analysis *analysis)
+{
+    for (unsigned i = analysis->suspects->len; i-- > 0;) {
+        const Suspect *suspect = analysis->suspects->pdata[i];
+        if (!suspect->contract)
+            continue;
+        const GArray *places = suspect->finding->places;
+        g_array_append_vals(
+            g_array_index(analysis->broken, Breach, suspect->contract - 1).finding->places,
+            places->data, places->len);
+        g_ptr_array_remove_index(analysis->suspects, i);
+    }
+}
+
+void find_common_causes(const Analysis *analysis)
+{
+    join_breaches(analysis);
+    blame_common_causes(analysis);
+    join_within_functions(analysis);
+}
