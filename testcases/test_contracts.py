@@ -17,10 +17,14 @@ MISTAKES = {
         INVERT, "flags != 0", "flags & _PAGE_PROTNONE",
         "the frame is not inverted in exactly those entries that are neither present nor zero",
         "__pte_needs_invert", "_PAGE_PRESENT"),
-    "frame_is_not_inverted": (
-        ASM + "pgtable.h", "__pte((FRAME(pfn, prot)", "__pte((pfn << PAGE_SHIFT",
-        "pfn_pte() does not invert the frame of an entry that is not present",
-        "pfn_pte", "bits 0x"),
+    **{f"new_{level}_is_not_inverted": (
+        ASM + "pgtable.h", f"__{level}((FRAME(pfn, prot)", f"__{level}((pfn << PAGE_SHIFT",
+        f"pfn_{level}() does not invert the frame of an entry that is not present",
+        f"pfn_{level}", "bits 0x") for level in ("pte", "pmd")},
+    **{f"modified_{level}_is_not_inverted": (
+        MODIFY, " ^ protnone_mask(after)", "",
+        f"{level}_modify() does not invert the frame when it makes an entry PROT_NONE",
+        f"{level}_modify", "bits 0x") for level in ("pte", "pmd")},
     **{f"{level}_{helper}_does_not_save_dirty": (
         MODIFY, f"save_dirty({level}_val(entry) {change}", f"({level}_val(entry) {change}",
         f"{level}_{helper}() {effect} dirty, like a shadow stack", f"{level}_{helper}",
