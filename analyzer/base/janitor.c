@@ -104,8 +104,7 @@ bool janitor_start(GError **error)
     if (pipe2(ends, O_CLOEXEC) || (janitor = fork()) < 0)
         return fail(error, "cannot start a process: %s", g_strerror(errno));
     if (!janitor) {
-        /* Out of reach of what is sent to the process group, or to all of that name. */
-        setsid();
+        /* These may be sent to every process of our name. */
         for (size_t i = 0; i < G_N_ELEMENTS(ENDING_SIGNALS); i++)
             (void)signal(ENDING_SIGNALS[i], SIG_IGN);
         close(ends[1]);
@@ -114,6 +113,8 @@ bool janitor_start(GError **error)
             serve(orders, parent);
         _exit(0);
     }
+    /* Out of reach of Ctrl-C. The child cannot see to that: it may not have run by then. */
+    setpgid(janitor, janitor);
     close(ends[0]);
     lifeline = ends[1];
     prctl(PR_SET_CHILD_SUBREAPER, 1);
