@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -43,11 +44,18 @@ static bool read_process(const char *id, Process *process)
     return true;
 }
 
+/* For ids given out in one clock tick. They wrap around, by default at 32768 or later. */
+static bool is_later_id(pid_t id, pid_t other)
+{
+    enum { HALF_RANGE = 16384 };
+    return (id > other) == (abs(id - other) < HALF_RANGE);
+}
+
 /* A child that is older than the janitor is the shell's, as in `pteflow ... > >(tee log)`. */
 static bool is_younger_sibling(const Process *process, const Process *self)
 {
     return process->parent == self->parent &&
-           (process->started == self->started ? process->id > self->id
+           (process->started == self->started ? is_later_id(process->id, self->id)
                                               : process->started > self->started);
 }
 
@@ -75,9 +83,11 @@ static void end_siblings(pid_t parent)
     if (!read_process("self", &self) || self.parent != parent)
         return;
     g_autoptr(GHashTable) asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned poll = 0;
-         poll < MOST_POLLS && signal_siblings(&self, asked, poll >= POLLS_BEFORE_FORCE); poll++)
+    /* One search can pass a process just before it is orphaned, and find its parent gone. */
+    for (unsigned poll = 0, empty = 0; poll < MOST_POLLS && empty < 2; poll++) {
+        empty = signal_siblings(&self, asked, poll >= POLLS_BEFORE_FORCE) ? 0 : empty + 1;
         g_usleep(POLL_MICROSECONDS);
+    }
 }
 
 static void serve(FILE *stream, pid_t parent)
