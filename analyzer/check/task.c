@@ -121,7 +121,7 @@ static void judge_store(Task *task, const Scene *scene)
         }
     }
     if (analysis->options->map &&
-        sight_store(scene, where_of(analysis->program, site), task->sightings))
+        sight_store(scene, where_of(analysis->program, area_point(scene, site)), task->sightings))
         add_outcome(task, (Outcome){.open = true});
     if (!early && !open && is_asked_about(analysis, site))
         explain_store(scene, task->explanations);

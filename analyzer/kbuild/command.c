@@ -60,6 +60,11 @@ static const char *option_value(char *const **argument, const char *option)
     return *joined || !(*argument)[1] ? joined : *++*argument;
 }
 
+bool command_is_for_module(const Command *command)
+{
+    return g_ptr_array_find(command->flags, g_intern_static_string("-DMODULE"), NULL);
+}
+
 void command_free(void *pointer)
 {
     Command *command = pointer;

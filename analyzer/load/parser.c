@@ -24,12 +24,12 @@ struct Parser {
     Cache *cache;
     const ParserOptions *options;
     Pool *pool;
-    GHashTable *groups; /* Digest -> Group */
-    Group *largest;
+    GHashTable *groups;     /* Digest -> Group */
+    Group *largest;         /* of the kernel itself: modules do not see all of its headers */
     GPtrArray *precompiled; /* the groups that have a prelude */
     GHashTable *inputs;
     GPtrArray *owned; /* Parsed */
-    const char *prelude_text;
+
     const char *redirections; /* tells clang of the stand-ins, if there are any */
     json_t *stand_ins;
 };
@@ -110,14 +110,10 @@ Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserO
     parser->redirections = write_redirections(cache, parser->stand_ins);
     EACH (const Command, command, build->commands) {
         Group *group = group_of(parser, command);
-        if (++group->size > (parser->largest ? parser->largest->size : 0))
+        group->size += !command_is_for_module(command);
+        if (!parser->largest || group->size > parser->largest->size)
             parser->largest = group;
     }
-    g_autoptr(GString) text = g_string_new(NULL);
-    EACH (const char, header, options->prelude)
-        g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
-                               header);
-    parser->prelude_text = g_intern_string(text->str);
     return parser;
 }
 
@@ -284,16 +280,39 @@ static bool is_clean(const Parsed *parsed)
     return parsed && parsed->ir && !parsed->ir->problems_count;
 }
 
+static bool has_errors_in(const Parsed *parsed, const char *header)
+{
+    const IrUnit *ir = parsed ? parsed->ir : NULL;
+    for (uint32_t i = 0; ir && i < ir->problems_count; i++)
+        if (g_str_has_suffix(ir_string(ir, ir->problems[i].position.file),
+                             intern_printf("/%s", header)))
+            return true;
+    return false;
+}
+
+/* Leaves out the headers in which an earlier attempt had errors. */
+static void parse_prelude(Parser *parser, Group *group)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    EACH (const char, header, parser->options->prelude)
+        if (!has_errors_in(group->prelude, header))
+            g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
+                                   header);
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
+    group->prelude =
+        add_task(parser, tasks, group->example, file_holding(parser, text->str, ".h"))->parsed;
+    group->prelude->is_prelude = true;
+    run_tasks(parser, tasks);
+}
+
 static void make_prelude(Parser *parser, Group *group, GPtrArray *results)
 {
     if (group->prelude)
         return;
-    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
-    group->prelude =
-        add_task(parser, tasks, group->example, file_holding(parser, parser->prelude_text, ".h"))
-            ->parsed;
-    group->prelude->is_prelude = true;
-    run_tasks(parser, tasks);
+    parse_prelude(parser, group);
+    /* Not every header is meant for modules, or for every configuration. */
+    if (group->prelude->ir && !is_clean(group->prelude))
+        parse_prelude(parser, group);
     if (!is_clean(group->prelude))
         return;
     const IrUnit *ir = group->prelude->ir;
