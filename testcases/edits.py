@@ -221,7 +221,7 @@ EDITS: dict[str, Edit] = {
     "model": Swap("bin/pteflow-rules/x86.yaml", "functions: init_espfix_ap", "functions: install"),
     "built-in rule": Swap("bin/pteflow-rules/nonpresent-global.yaml", "severity: warning",
                           "severity: error  "),
-    "overlay": Swap("bin/pteflow-rules/overlay/x86/asm/cmpxchg.h", "pteflow_was))(new); ",
+    "overlay": Swap("bin/pteflow-rules/overlay/exchange.h", "pteflow_was))(new); ",
                     "pteflow_was))(0);   "),
     "semantic patch": Swap("bin/pteflow-cocci/present_without_global.cocci",
                            "// Finding: _PAGE_PRESENT is", "// Finding: _PAGE_PRESENT IS"),
