@@ -331,7 +331,8 @@ definitions:
   - name: exposes_frame
     # An entry whose only flag was PRESENT is not inverted either, but no live one is like that.
     is: >
-      INVERTS_FRAMES && !level.top && !new.PRESENT && plain_frame && !(derived && old.empty) &&
+      INVERTS_FRAMES && !level.top && !new.PRESENT && plain_frame &&
+      (!derived || old.PRESENT || old.ACCESSED || old.PSE || old.GLOBAL) &&
       (!derived || new.RW || new.USER || new.ACCESSED || new.DIRTY || new.PSE || new.GLOBAL || new.NX)
   - name: writable_code
     # With noexec=off, older kernels do without NX on a CPU that has it.

@@ -104,11 +104,10 @@ static void blame_common_causes(const Analysis *analysis)
         Finding *finding = suspect->finding;
         if (suspect->escaped_filter)
             blame_filter(analysis, finding);
-        const char *cause = suspect->helper.file
-                                ? intern_printf("%s:%u %s", suspect->helper.file,
-                                                suspect->helper.line, finding->message)
-                            : spelled_macro(analysis, finding) ? finding->message
-                                                               : NULL;
+        const char *cause = spelled_macro(analysis, finding) ? finding->message : NULL;
+        if (suspect->helper.file)
+            cause = intern_printf("%s:%u %s", suspect->helper.file, suspect->helper.line,
+                                  finding->message);
         if (cause && !g_hash_table_contains(groups, cause))
             g_hash_table_insert(groups, (void *)cause, g_ptr_array_new());
         if (cause)

@@ -22,9 +22,9 @@ bool sight_store(const Scene *scene, Where site, GArray *sightings)
     bool open = false;
     for (unsigned i = 0; i < model->areas->len; i++) {
         const Area *area = model->areas->pdata[i];
-        Term *inside = area->named.name == own_area ? term_truth(true)
-                       : area->also                 ? formula_term(area->also, scene)
-                                                    : term_truth(false);
+        Term *inside = term_truth(area->named.name == own_area);
+        if (area->also)
+            inside = term_or(inside, formula_term(area->also, scene));
         for (unsigned global = 0; global < 2 && !term_is(inside, 0); global++) {
             const Formula *question = global ? model->makes_global : model->makes_local;
             Sighting *sighting =

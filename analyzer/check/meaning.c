@@ -165,15 +165,14 @@ static Term *store_term(const Formula *formula, const Scene *scene)
         return term_truth(store->value.flow && store->value.flow->is_truncated);
     case FORMULA_VIA:
     case FORMULA_CHANGED_BY:
-        return value_passes(
-            store->value, ((const NameSet *)formula->named)->names,
-            formula->kind == FORMULA_VIA ? 0 : environment->flag_mask & ~environment->frame_mask);
+        return value_passes(environment, store->value, ((const NameSet *)formula->named)->names,
+                            formula->kind == FORMULA_CHANGED_BY);
     case FORMULA_PLAIN_FRAME:
         return has_plain_frame(scene->run, store->value.term);
     case FORMULA_ORS:
-        return formula->named->missing
-                   ? term_truth(false)
-                   : value_ors(store->value, ((const StateVariable *)formula->named)->entity);
+        return formula->named->missing ? term_truth(false)
+                                       : value_ors(environment, store->value,
+                                                   ((const StateVariable *)formula->named)->entity);
     default:
         return formula->named->missing
                    ? term_truth(false)

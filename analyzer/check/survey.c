@@ -233,6 +233,20 @@ static void *outcome_key(const Outcome *outcome)
     return GSIZE_TO_POINTER(digest_bytes(0, parts, sizeof parts));
 }
 
+static void publish_findings(const Analysis *analysis, Task *task)
+{
+    if (task->exhausted)
+        add_note(analysis->results->limits,
+                 program_where(analysis->program, task->function, task->function->body->position),
+                 intern_printf("some calls in %s() were not followed, for lack of budget",
+                               task->function->name));
+    while (task->suspects->len)
+        g_ptr_array_add(analysis->suspects, g_ptr_array_steal_index(task->suspects, 0));
+    while (task->explanations->len)
+        g_ptr_array_add(analysis->results->explanations,
+                        g_ptr_array_steal_index(task->explanations, 0));
+}
+
 static void publish(const Survey *survey, Task *task, bool open)
 {
     Results *results = survey->analysis->results;
@@ -258,18 +272,10 @@ static void publish(const Survey *survey, Task *task, bool open)
                 task->function->name, uncovered ? uncovered : "no C code in this build calls it");
         results_add_verdict(results, outcome.site, outcome.verdict);
     }
-    if (!open && task->exhausted)
-        add_note(results->limits,
-                 program_where(survey->analysis->program, task->function,
-                               task->function->body->position),
-                 intern_printf("some calls in %s() were not followed, for lack of budget",
-                               task->function->name));
     if (open)
         publish_sightings(survey->analysis, task->function, task->sightings, !uncovered);
-    while (!open && task->suspects->len)
-        g_ptr_array_add(survey->analysis->suspects, g_ptr_array_steal_index(task->suspects, 0));
-    while (!open && task->explanations->len)
-        g_ptr_array_add(results->explanations, g_ptr_array_steal_index(task->explanations, 0));
+    else
+        publish_findings(survey->analysis, task);
 }
 
 /* A header function that no loaded file uses may have users elsewhere. One is enough to count it.

@@ -99,8 +99,9 @@ Cause describe_cause(const Scene *scene, const Check *check, BDD cases)
         return cause;
     describe_entries(scene, request.witness, &cause);
     for (unsigned i = 0; !cause.contract && i < scene->analysis->broken->len; i++) {
-        Term *passes = value_passes(
-            scene->store->value, g_array_index(scene->analysis->broken, Breach, i).check->about, 0);
+        Term *passes =
+            value_passes(request.environment, scene->store->value,
+                         g_array_index(scene->analysis->broken, Breach, i).check->about, false);
         cause.contract = bdd_and(cases, bit_of(passes, 0)) != bddfalse ? i + 1 : 0;
     }
     return cause;

@@ -69,10 +69,11 @@ static const Outline *weighed(Program *program, Entity *function)
 Bulk bulk_of(Program *program, Entity *function)
 {
     const Outline *outline = weighed(program, function);
-    Size size = outline->weight <= TINY        ? SIZE_TINY
-                : outline->weight <= SMALL     ? SIZE_SMALL
-                : outline->weight <= SMALL * 4 ? SIZE_MEDIUM
-                                               : SIZE_LARGE;
+    static const unsigned MOST[] = {
+        [SIZE_TINY] = TINY, [SIZE_SMALL] = SMALL, [SIZE_MEDIUM] = HEAVY - 1, [SIZE_LARGE] = HEAVY};
+    Size size = SIZE_TINY;
+    while (size < SIZE_LARGE && outline->weight > MOST[size])
+        size++;
     return (Bulk){size, size <= SIZE_SMALL && outline->senses};
 }
 

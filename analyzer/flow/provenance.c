@@ -151,10 +151,12 @@ static Term *search_flow(const Search *search, Value value)
     return found;
 }
 
-Term *value_ors(Value value, const Entity *variable)
+Term *value_ors(const Environment *environment, Value value, const Entity *variable)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    return search_flow(&(Search){.variable = variable, .op = IR_OR, .known = known}, value);
+    return search_flow(
+        &(Search){.environment = environment, .variable = variable, .op = IR_OR, .known = known},
+        value);
 }
 
 Term *value_erases_alias(const Environment *environment, Value value, const Entity *variable)
@@ -163,8 +165,14 @@ Term *value_erases_alias(const Environment *environment, Value value, const Enti
     return search_flow(&(Search){environment, variable, IR_AND, .known = known}, value);
 }
 
-Term *value_passes(Value value, const GPtrArray *names, uint64_t changed)
+Term *value_passes(const Environment *environment, Value value, const GPtrArray *names,
+                   bool changed)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    return search_flow(&(Search){.known = known, .helpers = names, .changed = changed}, value);
+    return search_flow(
+        &(Search){.environment = environment,
+                  .known = known,
+                  .helpers = names,
+                  .changed = changed ? environment->flag_mask & ~environment->frame_mask : 0},
+        value);
 }

@@ -118,11 +118,12 @@ const Ancestry *value_ancestry(Value value, uint64_t flag_bits);
 const Entity *value_state_variable(Value value);
 
 /* When the whole variable is ORed into the value. */
-Term *value_ors(Value value, const Entity *variable);
+Term *value_ors(const Environment *environment, Value value, const Entity *variable);
 
-/* When the value went through one of the functions of these names. With `changed`, only if one
- * of those bits came out otherwise than it went in as the first argument. */
-Term *value_passes(Value value, const GPtrArray *names, uint64_t changed);
+/* When the value went through one of the functions of these names. With `changed`, only if a
+ * flag came out otherwise than it went in as the first argument. */
+Term *value_passes(const Environment *environment, Value value, const GPtrArray *names,
+                   bool changed);
 
 /* When an AND with the variable clears a bit that has its second meaning. */
 Term *value_erases_alias(const Environment *environment, Value value, const Entity *variable);
