@@ -336,7 +336,9 @@ definitions:
       (!derived || new.RW || new.USER || new.ACCESSED || new.DIRTY || new.PSE || new.GLOBAL || new.NX)
   - name: writable_code
     # With noexec=off, older kernels do without NX on a CPU that has it.
-    is: NX && supported.NX && new.PRESENT && leaf && new.RW && !new.NX && !saved && !(derived && old.RW && !old.NX)
+    is: >
+      NX && supported.NX && new.PRESENT && leaf && new.RW && !new.NX && !new.USER && !saved &&
+      !(derived && old.RW && !old.NX)
   - name: may_be_writable_code
     # On 32-bit the direct map holds the kernel's text, which mark_rodata_ro() protects later.
     is: >

@@ -100,7 +100,7 @@ class Sameness(BusyTest):
         self.assert_same_in(('a"b', "cache"), ("a\\Eb", "cache"))
 
     def test_space_in_the_path_to_the_cache(self):
-        self.assert_same_in(("linux", "my cache"), ("linux", "it's"))
+        self.assert_same_in(("linux", "my cache"), ("linux", "it's"), ("linux", "100%"))
 
     def test_links_and_relative_paths(self):
         wanted, real, link = self.reference(), self.tree, self.home / "link"

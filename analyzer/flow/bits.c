@@ -306,6 +306,9 @@ static BDD comparison(Term *term)
     if ((term_is_constant(b) && (cases = distribute(term, false))) ||
         (term_is_constant(a) && (cases = distribute(term, true))))
         return bit_of(cases, 0);
+    if (term->op == IR_EQ && a->op == IR_AND && a->a->has_constant && term_is_constant(a->b) &&
+        term_is_constant(b))
+        return equal_bits(term, unknown);
     if (term->op == IR_LT && term->is_signed && term_is(b, 0))
         return bit_of(a, a->width - 1U);
     uint64_t low = unknown & low_bits(ENUM_BITS);

@@ -4,9 +4,11 @@
  */
 #include "front/lower.h"
 
+#include <fcntl.h>
 #include <jansson.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 static GPtrArray *strings_of(const json_t *job, const char *key)
 {
@@ -16,6 +18,19 @@ static GPtrArray *strings_of(const json_t *job, const char *key)
         g_ptr_array_add(strings,
                         (void *)g_intern_string(json_string_value(json_array_get(list, i))));
     return strings;
+}
+
+/* libclang takes each % in the path for a part of a temporary name, so the folder goes by a number.
+ */
+static bool save_precompiled(CXTranslationUnit unit, const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    int descriptor = open(folder, O_PATH | O_CLOEXEC);
+    g_autofree char *alias = g_strdup_printf("/proc/self/fd/%d/%s", descriptor, name);
+    bool saved = descriptor >= 0 && clang_saveTranslationUnit(unit, alias, 0) == CXSaveError_None;
+    if (descriptor >= 0)
+        close(descriptor);
+    return saved || fail(error, "cannot write the precompiled header %s", path);
 }
 
 static bool run_job(CXIndex index, const json_t *job, GError **error)
@@ -45,8 +60,7 @@ static bool run_job(CXIndex index, const json_t *job, GError **error)
     lower_unit(unit, &vocabulary, disk, precompiled != NULL, ir);
     files_free(disk);
     bool done = ir_write(ir, json_string_value(json_object_get(job, "output")), error);
-    if (done && precompiled && clang_saveTranslationUnit(unit, precompiled, 0) != CXSaveError_None)
-        done = fail(error, "cannot write the precompiled header %s", precompiled);
+    done = done && (!precompiled || save_precompiled(unit, precompiled, error));
     ir_builder_free(ir);
     clang_disposeTranslationUnit(unit);
     return done;
