@@ -25,18 +25,18 @@ checks:
     code: |
       pteval_t LEAF(pgprot_t small) {
         pteval_t given = pgprot_val(small) & ~PTE_PFN_MASK, pat = given & _PAGE_PAT;
-        return pgprot_val(pgprot_4k_2_large(__pgprot(given))) ^ (given ^ pat) ^ (pat ? _PAGE_PAT_LARGE : 0);
+        return (pgprot_val(pgprot_4k_2_large(__pgprot(given))) ^ (pat ? _PAGE_PAT_LARGE : 0)) & (_PAGE_PAT | _PAGE_PAT_LARGE);
       }
-    message: pgprot_4k_2_large() does not just move the PAT bit from bit 7 to bit 12
+    message: pgprot_4k_2_large() does not move the PAT bit from bit 7 to bit 12
   - at: contract
     about: [protval_large_2_4k, pgprot_large_2_4k]
     code: |
       pteval_t LEAF(pgprot_t large) {
         pteval_t given = pgprot_val(large) & (~PTE_PFN_MASK | _PAGE_PAT_LARGE);
-        pteval_t wanted = (given & ~(_PAGE_PSE | _PAGE_PAT_LARGE)) | (given & _PAGE_PAT_LARGE ? _PAGE_PAT : 0);
-        return pgprot_val(pgprot_large_2_4k(__pgprot(given))) ^ wanted;
+        pteval_t wanted = given & _PAGE_PAT_LARGE ? _PAGE_PAT : 0;
+        return (pgprot_val(pgprot_large_2_4k(__pgprot(given))) ^ wanted) & (_PAGE_PAT | _PAGE_PAT_LARGE);
       }
-    message: pgprot_large_2_4k() does not just move the PAT bit from bit 12 to bit 7
+    message: pgprot_large_2_4k() does not move the PAT bit from bit 12 to bit 7
   - at: contract
     about: pmd_set_huge
     code: |

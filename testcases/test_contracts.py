@@ -34,11 +34,11 @@ MISTAKES = {
                                       ("mkdirty", "|", "makes a read-only entry"))},
     "pat_moves_too_little": (
         LARGE, "pat << PAT_DISTANCE", "pat << 4",
-        "pgprot_4k_2_large() does not just move the PAT bit from bit 7 to bit 12",
+        "pgprot_4k_2_large() does not move the PAT bit from bit 7 to bit 12",
         "pgprot_4k_2_large", "_PAGE_PAT_LARGE"),
     "large_pat_stays_in_the_frame": (
         LARGE, "~(_PAGE_PSE | _PAGE_PAT_LARGE)", "~_PAGE_PSE",
-        "pgprot_large_2_4k() does not just move the PAT bit from bit 12 to bit 7",
+        "pgprot_large_2_4k() does not move the PAT bit from bit 12 to bit 7",
         "pgprot_large_2_4k", "_PAGE_PAT_LARGE"),
     "huge_pmd_is_not_converted": (
         HUGE, "pmd_bits = supported_flags(pgprot_4k_2_large(small))",
