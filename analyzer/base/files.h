@@ -17,6 +17,7 @@ unsigned hash_path(const void *path);
 
 Files *files_new(void);
 void files_free(Files *files);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Files, files_free)
 
 /* From now on the absolute `path` has the content of `replacement`, which must not change. A NULL
  * replacement deletes it; `path` itself takes the stand-in away. */

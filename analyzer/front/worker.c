@@ -3,6 +3,7 @@
  * the unit to the job's output file, and answers with a line: empty, or why it failed.
  */
 #include "front/lower.h"
+#include "front/trim.h"
 
 #include <fcntl.h>
 #include <jansson.h>
@@ -33,36 +34,56 @@ static bool save_precompiled(CXTranslationUnit unit, const char *path, GError **
     return saved || fail(error, "cannot write the precompiled header %s", path);
 }
 
-static bool run_job(CXIndex index, const json_t *job, GError **error)
+static Files *files_of(const json_t *job)
 {
-    g_autoptr(GPtrArray) arguments = strings_of(job, "arguments"), kinds = strings_of(job, "kinds"),
-                         marked = strings_of(job, "marked");
-    const char *precompiled = json_string_value(json_object_get(job, "precompiled"));
-    unsigned options = CXTranslationUnit_KeepGoing;
-    if (precompiled)
-        options |= CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete;
-    CXTranslationUnit unit = NULL;
-    enum CXErrorCode code =
-        clang_parseTranslationUnit2(index, NULL, (const char *const *)arguments->pdata,
-                                    (int)arguments->len, NULL, 0, options, &unit);
-    if (code != CXError_Success)
-        return fail(error, code == CXError_Crashed ? "libclang crashed"
-                                                   : "libclang refused the command line");
-
-    Vocabulary vocabulary = {
-        kinds, (unsigned)json_integer_value(json_object_get(job, "flag_kinds")), marked};
-    IrBuilder *ir = ir_builder_new();
     Files *disk = files_new();
     const char *path = NULL;
     json_t *replacement = NULL;
     json_object_foreach(json_object_get(job, "stand_ins"), path, replacement)
         files_stand_in(disk, path, json_string_value(replacement));
-    lower_unit(unit, &vocabulary, disk, precompiled != NULL, ir);
-    files_free(disk);
-    bool done = ir_write(ir, json_string_value(json_object_get(job, "output")), error);
-    done = done && (!precompiled || save_precompiled(unit, precompiled, error));
-    ir_builder_free(ir);
-    clang_disposeTranslationUnit(unit);
+    return disk;
+}
+
+static CXTranslationUnit parse(CXIndex index, const json_t *job, const GArray *trimmed,
+                               GError **error)
+{
+    g_autoptr(GPtrArray) arguments = strings_of(job, "arguments");
+    unsigned options = CXTranslationUnit_KeepGoing;
+    if (json_object_get(job, "precompiled"))
+        options |= CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete;
+    CXTranslationUnit unit = NULL;
+    enum CXErrorCode code = clang_parseTranslationUnit2(
+        index, NULL, (const char *const *)arguments->pdata, (int)arguments->len,
+        (struct CXUnsavedFile *)trimmed->data, trimmed->len, options, &unit);
+    if (code != CXError_Success)
+        fail(error,
+             code == CXError_Crashed ? "libclang crashed" : "libclang refused the command line");
+    return unit;
+}
+
+static bool run_job(CXIndex index, Trimmer *trimmer, const json_t *job, GError **error)
+{
+    g_autoptr(GPtrArray) kinds = strings_of(job, "kinds"), marked = strings_of(job, "marked"),
+                         sources = strings_of(job, "sources");
+    Vocabulary vocabulary = {
+        kinds, (unsigned)json_integer_value(json_object_get(job, "flag_kinds")), marked};
+    const char *precompiled = json_string_value(json_object_get(job, "precompiled"));
+    g_autoptr(Files) disk = files_of(job);
+    bool done = true;
+    for (GArray *next = trim_begin(trimmer, disk, sources); next;) {
+        g_autoptr(GArray) trimmed = next;
+        CXTranslationUnit unit = parse(index, job, trimmed, error);
+        if (!unit)
+            return false;
+        IrBuilder *ir = ir_builder_new();
+        lower_unit(unit, &vocabulary, disk, precompiled != NULL, ir);
+        next = trim_less(trimmer, ir);
+        if (!next)
+            done = ir_write(ir, json_string_value(json_object_get(job, "output")), error) &&
+                   (!precompiled || save_precompiled(unit, precompiled, error));
+        ir_builder_free(ir);
+        clang_disposeTranslationUnit(unit);
+    }
     return done;
 }
 
@@ -74,17 +95,19 @@ int main(int argc, char **argv)
     tune_allocator();
     /* Leaves out what the precompiled header declares, which is lowered once on its own. */
     CXIndex index = clang_createIndex(1, 0);
+    Trimmer *trimmer = trimmer_new();
     g_autofree char *line = NULL;
     for (size_t room = 0; getline(&line, &room, stdin) > 0;) {
         g_autoptr(GError) error = NULL;
         json_t *job = json_loads(line, 0, NULL);
         if (!job)
             return 1;
-        bool done = run_job(index, job, &error);
+        bool done = run_job(index, trimmer, job, &error);
         json_decref(job);
         if (puts(done ? "" : g_strdelimit(error->message, "\n", ' ')) < 0 || fflush(stdout))
             return 1;
     }
+    trimmer_free(trimmer);
     clang_disposeIndex(index);
     return 0;
 }

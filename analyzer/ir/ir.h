@@ -142,6 +142,11 @@ static inline const char *ir_string(const IrUnit *unit, IrString string)
     return unit->text + unit->string_offsets[string];
 }
 
+static inline const char *ir_built_string(const IrBuilder *builder, IrString string)
+{
+    return builder->text->data + g_array_index(builder->string_offsets, uint32_t, string);
+}
+
 void ir_print_body(const IrUnit *unit, const IrBody *body, GString *out);
 
 /* What a binary operation gives on constants. False if C leaves that undefined. */

@@ -180,6 +180,28 @@ const Source *index_source(const Index *index, const char *path)
     return g_hash_table_lookup(index->by_path, path);
 }
 
+GPtrArray *index_included(Index *index, const Command *command, GHashTable *known)
+{
+    GPtrArray *paths = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const Source *start = index_source(index, command->source);
+    if (start && g_hash_table_add(seen, (void *)start))
+        g_ptr_array_add(paths, (void *)start->path);
+    EACH (const char, path, paths) {
+        const Source *source = index_source(index, path);
+        EACH_DIRECTIVE(directive, source->summary)
+        {
+            Source *included = *directive == DIRECTIVE_MACRO
+                                   ? NULL
+                                   : find_include(index, directive, source, command);
+            if (included && g_hash_table_add(seen, included) &&
+                !(known && g_hash_table_contains(known, included->path)))
+                g_ptr_array_add(paths, (void *)included->path);
+        }
+    }
+    return paths;
+}
+
 void index_early_macros(Index *index, const Command *command, GPtrArray *macros)
 {
     g_autoptr(GPtrArray) sources = g_ptr_array_new();

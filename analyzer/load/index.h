@@ -42,6 +42,10 @@ void index_list_questions(const Index *index, GPtrArray *words);
 /* Changes if the selected files do, or anything that is told about these words. */
 Digest index_answers(Index *index, const GPtrArray *words);
 
+/* The paths of the command's source and of all that it may include, whatever the #if around it,
+ * except through the `known` ones. */
+GPtrArray *index_included(Index *index, const Command *command, GHashTable *known);
+
 /* Appends the macros that the file or its local headers define before an #include. */
 void index_early_macros(Index *index, const Command *command, GPtrArray *macros);
 

@@ -40,6 +40,7 @@ typedef struct {
     Group *group;
     Digest key;
     const char *source, *output, *precompiled;
+    bool is_trimmed; /* the functions of headers that it does not use are left out */
 } Task;
 
 static void parsed_free(void *pointer)
@@ -193,15 +194,29 @@ static json_t *clang_arguments(const Parser *parser, const Task *task)
     return list;
 }
 
-static void write_request(Parser *parser, Task *task)
+/* What the result depends on, besides the files that are read. */
+static json_t *describe_task(const Parser *parser, const Task *task)
 {
     const ParserOptions *options = parser->options;
-    json_t *request =
-        json_pack("{s:o, s:o, s:o, s:i}", "arguments", clang_arguments(parser, task), "kinds",
-                  json_strings(options->kinds), "marked", json_strings(options->marked),
-                  "flag_kinds", (int)options->flag_kinds);
+    return json_pack("{s:o, s:o, s:o, s:i, s:b}", "arguments", clang_arguments(parser, task),
+                     "kinds", json_strings(options->kinds), "marked", json_strings(options->marked),
+                     "flag_kinds", (int)options->flag_kinds, "trimmed", task->is_trimmed);
+}
+
+static Digest task_key(const Parser *parser, const json_t *request)
+{
     g_autofree char *identity = json_dumps(request, JSON_COMPACT);
-    task->key = digest_text(files_digest(cache_files(parser->cache), options->worker), identity);
+    return digest_text(files_digest(cache_files(parser->cache), parser->options->worker), identity);
+}
+
+static void write_request(const Parser *parser, Task *task, json_t *request)
+{
+    if (task->is_trimmed) {
+        const Parsed *parsed = task->parsed;
+        g_autoptr(GPtrArray) sources = index_included(
+            parser->index, parsed->command, parsed->prelude ? task->group->headers : NULL);
+        json_object_set_new(request, "sources", json_strings(sources));
+    }
     if (parser->redirections)
         json_array_append_new(json_object_get(request, "arguments"),
                               json_sprintf("-ivfsoverlay%s", parser->redirections));
@@ -214,7 +229,6 @@ static void write_request(Parser *parser, Task *task)
     }
     task->job.request = json_dumps(request, JSON_COMPACT);
     task->job.label = build_relative(parser->build, task->source);
-    json_decref(request);
 }
 
 static bool find_in_cache(Parser *parser, Task *task)
@@ -252,9 +266,13 @@ static void run_tasks(Parser *parser, const GPtrArray *tasks)
 {
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     EACH (Task, task, tasks) {
-        write_request(parser, task);
-        if (!find_in_cache(parser, task))
+        json_t *request = describe_task(parser, task);
+        task->key = task_key(parser, request);
+        if (!find_in_cache(parser, task)) {
+            write_request(parser, task, request);
             g_ptr_array_add(missing, task);
+        }
+        json_decref(request);
     }
     pool_run(parser->pool, missing); /* a Task starts with its Job */
     EACH (Task, task, missing)
@@ -392,18 +410,21 @@ void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results)
         join_a_prelude(parser, task);
         if (may_share(parser, task->group, task->parsed->command))
             task->parsed->prelude = task->group->prelude;
+        task->is_trimmed = parser->index != NULL;
     }
     run_tasks(parser, tasks);
 
-    /* The prelude may declare a name that a file, which does not include it, uses otherwise. */
+    /* The prelude may declare a name that a file, which does not include it, uses otherwise;  and
+     * an error counts only if the whole headers give it. */
     g_autoptr(GPtrArray) again = g_ptr_array_new();
     EACH (Task, task, tasks) {
         g_ptr_array_add(results, task->parsed);
-        if (!task->parsed->prelude || is_clean(task->parsed) || lacks_header(task->parsed))
+        if (!task->is_trimmed || is_clean(task->parsed) || lacks_header(task->parsed))
             continue;
         g_clear_pointer(&task->parsed->ir, ir_close);
         *task->parsed = (Parsed){.command = task->parsed->command};
         task->job.failure = NULL;
+        task->is_trimmed = false;
         g_ptr_array_add(again, task);
     }
     run_tasks(parser, again);

@@ -22,11 +22,6 @@ Summarizer *summarizer_new(Pattern *vocabulary)
     return summarizer;
 }
 
-Digest word_hash(Span word)
-{
-    return digest_bytes(0, word.start, word.length);
-}
-
 static size_t filter_bit(const Summary *summary, Digest word, unsigned probe)
 {
     uint32_t mixed = (uint32_t)word + probe * (uint32_t)(word >> 32);

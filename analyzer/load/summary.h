@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/pattern.h"
-#include "load/scan.h"
+#include "base/scan.h"
 
 typedef struct {
     Digest stamp;
@@ -26,7 +26,6 @@ typedef struct Summarizer Summarizer;
 Summarizer *summarizer_new(Pattern *vocabulary);
 Summary *summarize(Summarizer *summarizer, const char *path, Digest stamp, const char *text);
 
-Digest word_hash(Span word);
 /* May wrongly say yes; never wrongly no. */
 bool summary_may_mention(const Summary *summary, Digest word);
 

@@ -1,7 +1,7 @@
 /* What stands on each line of a C file. */
 #include "series/step.h"
 
-#include "load/scan.h"
+#include "base/scan.h"
 
 static void describe_lines(const Outline *outline, Pattern *vocabulary)
 {

@@ -5,7 +5,7 @@
  */
 #include "series/step.h"
 
-#include "load/scan.h"
+#include "base/scan.h"
 
 enum { MOST_POINTERS = 3, LONGEST_QUOTE = 160 };
 

@@ -1,7 +1,7 @@
 /* Shows a state of the series to the analysis: stand-ins for its files, and a command for each. */
 #include "series/series.h"
 
-#include "load/scan.h"
+#include "base/scan.h"
 
 static bool is_c_source(const char *file)
 {

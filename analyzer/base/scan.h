@@ -1,7 +1,7 @@
 /* A quick pass over C text that knows comments, directives and braces, and nothing else. */
 #pragma once
 
-#include "base/base.h"
+#include "base/files.h"
 
 typedef enum {
     WORD_USE,      /* any other identifier */
@@ -23,6 +23,8 @@ typedef struct {
     WordRole role;
     Span macro, function; /* the definition that the word stands in, if any */
 
+    const char *terminator; /* the latest ; or } at file scope */
+
     const char *at, *text;
     Span candidate, parameters;
     unsigned braces, parentheses;
@@ -34,6 +36,7 @@ Scanner scanner_new(const char *text);
 bool scan_word(Scanner *scanner);
 
 const char *span_intern(Span span);
+Digest word_hash(Span word);
 
 static inline bool span_is(Span span, const char *name)
 {

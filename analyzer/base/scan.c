@@ -1,4 +1,4 @@
-#include "load/scan.h"
+#include "base/scan.h"
 
 Scanner scanner_new(const char *text)
 {
@@ -9,6 +9,11 @@ const char *span_intern(Span span)
 {
     g_autofree char *text = g_strndup(span.start, span.length);
     return g_intern_string(text);
+}
+
+Digest word_hash(Span word)
+{
+    return digest_bytes(0, word.start, word.length);
 }
 
 enum { WORD = 1, MARK = 2 };
@@ -99,6 +104,7 @@ static bool scan_nesting(Scanner *s, const char *mark)
         s->braces = first_column ? 0 : s->braces - (s->braces > 0);
     }
     if (!s->braces && (*mark == '}' || *mark == ';' || *mark == '=')) {
+        s->terminator = *mark == '=' ? s->terminator : mark;
         s->function = s->candidate = (Span){0};
         s->parentheses = 0;
     }
