@@ -7,10 +7,14 @@
 #define MARK "PTEFLOW_MARK"
 /* Every sub-make sees our rule. The dot keeps it from being their default goal. */
 #define GOAL ".pteflow"
-/* The rest empties what is costly to work out and does not go into the checker's command. */
-#define DRY_RUN                                                                                    \
-    "-n", "-k", "-Otarget", "C=2", ("CHECK=" MARK), "CHECKFLAGS=", "if_changed=",                  \
-        "if_changed_dep=", "if_changed_rule=", "obj-dirs=", "modname=kernel"
+/* With less than -Orecurse, one make's line can land in the middle of another's. */
+#define DRY_RUN "-n", "-k", "-Orecurse", "C=2", ("CHECK=" MARK), "CHECKFLAGS="
+/* These are costly to work out, and do not go into the checker's command. */
+#define LESS_WORK                                                                                  \
+    "cmd=$(cmd_$(1))",                                                                             \
+        "if_changed=", "if_changed_dep=", "if_changed_rule=", "obj-dirs=", "modname=kernel"
+/* The flags are for libclang, so there is no need to start the compiler to try each of them. */
+#define NO_TRIALS "cc-option=$(1)", "cc-disable-warning="
 
 static void list_folder_makefiles(const Make *make, const char *folder, GHashTable *seen,
                                   GPtrArray *inputs)
@@ -37,7 +41,7 @@ static void list_makefiles(const Make *make, const GString *printed, GPtrArray *
         list_folder_makefiles(make, match_group(&match, printed->str), seen, inputs);
 }
 
-/* One make serves all targets, since its start costs dozens of compiler runs. */
+/* One make serves all targets, since its start is costly. */
 static bool print_commands(const Make *make, GString *printed, GError **error)
 {
     /* The mirror holds no generated files or tools, so their rules are kept out of it. */
@@ -45,7 +49,8 @@ static bool print_commands(const Make *make, GString *printed, GError **error)
         "--eval=" GOAL ": ; $(MAKE) -f $(srctree)/Makefile -o prepare -o modules_prepare -o "
         "scripts vmlinux $(if $(CONFIG_MODULES),modules)";
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, DRY_RUN, kernel, "--eval=scripts/%: ;", GOAL, NULL);
+    g_strv_builder_add_many(builder, DRY_RUN, LESS_WORK, NO_TRIALS, kernel, "--eval=scripts/%: ;",
+                            GOAL, NULL);
     for (unsigned i = 0; i < make->arch->extra_images->len; i++) {
         const char *image = make->arch->extra_images->pdata[i];
         g_autofree char *folder = g_path_get_dirname(image);

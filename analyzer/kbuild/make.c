@@ -34,6 +34,8 @@ bool run_make(const Make *make, const char *const *arguments, GString *printed, 
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
+    /* kbuild drops LC_ALL, and then each of its hundreds of makes would load the user's locale. */
+    environment = g_environ_setenv(environment, "LANG", "C", true);
     for (size_t i = 0; i < G_N_ELEMENTS(FOREIGN_VARIABLES); i++)
         environment = g_environ_unsetenv(environment, FOREIGN_VARIABLES[i]);
 
