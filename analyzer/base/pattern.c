@@ -7,6 +7,7 @@ struct Pattern {
     pcre2_code *code;
     pcre2_match_data *groups;
     char *text;
+    GHashTable *answers; /* of pattern_occurs_interned() */
 };
 
 Pattern *pattern_new(const char *expression, GError **error)
@@ -24,7 +25,7 @@ Pattern *pattern_new(const char *expression, GError **error)
     pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
     Pattern *pattern = g_new(Pattern, 1);
     *pattern = (Pattern){compiled, pcre2_match_data_create_from_pattern(compiled, NULL),
-                         g_strdup(expression)};
+                         g_strdup(expression), NULL};
     return pattern;
 }
 
@@ -48,6 +49,7 @@ const char *pattern_text(const Pattern *pattern)
 void pattern_free(Pattern *pattern)
 {
     g_free(pattern->text);
+    g_clear_pointer(&pattern->answers, g_hash_table_unref);
     pcre2_match_data_free(pattern->groups);
     pcre2_code_free(pattern->code);
     g_free(pattern);
@@ -68,6 +70,24 @@ bool pattern_next(Pattern *pattern, const char *text, size_t size, Match *match)
 bool pattern_occurs(Pattern *pattern, const char *text)
 {
     return pattern_next(pattern, text, strlen(text), &(Match){0});
+}
+
+bool pattern_occurs_interned(Pattern *pattern, const char *text)
+{
+    void *answer = NULL;
+    if (!pattern->answers)
+        pattern->answers = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_lookup_extended(pattern->answers, text, NULL, &answer))
+        g_hash_table_insert(pattern->answers, (void *)text,
+                            answer = pattern_occurs(pattern, text) ? pattern : NULL);
+    return answer != NULL;
+}
+
+const char *pattern_first_group(Pattern *pattern, const char *text)
+{
+    Match match = {0};
+    return text && pattern_next(pattern, text, strlen(text), &match) ? match_group(&match, text)
+                                                                     : NULL;
 }
 
 const char *match_group(const Match *match, const char *text)

@@ -30,11 +30,12 @@ static bool is_within(const Scene *scene, const NameSet *context)
 {
     for (const Frame *frame = scene->frame; frame; frame = frame->caller) {
         const Entity *function = frame->function;
-        if (pattern_occurs(context->pattern, function->name) ||
+        if (pattern_occurs_interned(context->pattern, function->name) ||
             (context->files->len &&
-             (pattern_occurs(context->file_pattern, function->image) ||
-              pattern_occurs(context->file_pattern,
-                             where_of(scene->analysis->program, (Point){frame, NULL}).file))))
+             (pattern_occurs_interned(context->file_pattern, function->image) ||
+              pattern_occurs_interned(
+                  context->file_pattern,
+                  where_of(scene->analysis->program, (Point){frame, NULL}).file))))
             return true;
     }
     return false;
@@ -80,7 +81,8 @@ Point area_point(const Scene *scene, Point site)
 {
     for (Point point = site; point.frame; point = (Point){point.frame->caller, point.frame->call})
         EACH (const NameSet, context, scene->analysis->model->contexts)
-            if (context->area && pattern_occurs(context->pattern, point.frame->function->name))
+            if (context->area &&
+                pattern_occurs_interned(context->pattern, point.frame->function->name))
                 return point;
     return site;
 }

@@ -99,10 +99,7 @@ static const char *undeclared_name(const char *problem)
 {
     g_autoptr(Pattern) absent =
         pattern_printf("(?:undeclared|implicit declaration of) \\w+ '(\\w+)'");
-    Match match = {0};
-    return problem && pattern_next(absent, problem, strlen(problem), &match)
-               ? match_group(&match, problem)
-               : NULL;
+    return pattern_first_group(absent, problem);
 }
 
 /* A contract on helpers or flags that this build lacks is off. Any other error is the rule's. */

@@ -13,7 +13,9 @@ enum {
     MAX_WRITER_FILES = 24,
     MAX_ASCENT_STEPS = 500000,
     MAX_VAGUE_ASCENT_STEPS = 40000,
-    MAX_STEPS = 60000000
+    MAX_STEPS = 60000000,
+    /* The callers of so much code are run last, when what it depends on has settled. */
+    COSTLY_STEPS = 10000
 };
 
 typedef struct {
@@ -21,7 +23,7 @@ typedef struct {
     Ledger *ledger;
     GPtrArray *tasks;
     GHashTable *by_function; /* Entity -> Task[], one for each phase */
-    GQueue queue;
+    GQueue queue, postponed;
     GPtrArray *waiting;  /* tasks that want something traced */
     GHashTable *cut_off; /* followed function -> why its callers were not all run */
     GHashTable *decided; /* outcome_key() of the closed outcomes */
@@ -41,7 +43,8 @@ static Task **tasks_of(const Survey *survey, const Entity *function)
 static void requeue(Survey *survey, Task *task)
 {
     if (!task->queued)
-        g_queue_push_tail(&survey->queue, task);
+        g_queue_push_tail(task->ascent.steps < COSTLY_STEPS ? &survey->queue : &survey->postponed,
+                          task);
     task->queued = true;
 }
 
@@ -109,9 +112,15 @@ static void ask_callers(Survey *survey, const Task *task)
     enqueue_callers(survey, task);
 }
 
+static Task *next_task(Survey *survey)
+{
+    return g_queue_pop_head(survey->queue.length || survey->waiting->len ? &survey->queue
+                                                                         : &survey->postponed);
+}
+
 static void run_queue(Survey *survey)
 {
-    for (Task *task; (task = g_queue_pop_head(&survey->queue));) {
+    for (Task *task; (task = next_task(survey));) {
         task->queued = false;
         if (survey->runs++ % 64 == 0)
             progress("pteflow: analysing %s()", task->function->name);
@@ -307,7 +316,7 @@ void survey_stores(Analysis *analysis)
         consider_definitions(&survey);
         run_queue(&survey);
         trace_wanted(&survey);
-        if (gather(analysis) || survey.queue.length)
+        if (gather(analysis) || survey.queue.length || survey.postponed.length)
             continue;
         if (asked_for_users)
             break;

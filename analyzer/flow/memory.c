@@ -120,7 +120,10 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
     return unknown_contents(run, access, "memory that a call may have changed", culprit);
 }
 
-static Digest change_key(const Memory *node, const Access *access)
+/* A word that a loop only sets bits in still decides branches with the bits that it had before. */
+typedef enum { SETS_BITS, CHANGES_ANY } Change;
+
+static Digest change_key(const Memory *node, const Access *access, Change change)
 {
     const Object *object = object_of(access->at.base);
     const Digest parts[] = {
@@ -129,22 +132,22 @@ static Digest change_key(const Memory *node, const Access *access)
         access->field ? access->field->id : access->width,
         object && (object->entity || !access->field) ? object->identity : object != NULL,
         access->field ? 0 : (Digest)access->at.offset};
-    return digest_bytes(0, parts, sizeof parts);
+    return digest_bytes(change, parts, sizeof parts);
 }
 
-static bool is_known_change(const Run *run, const Memory *loop, const Access *access)
+static bool is_known_change(const Run *run, const Memory *loop, const Access *access, Change change)
 {
-    Digest key = change_key(loop, access);
+    Digest key = change_key(loop, access, change);
     return entity_has_loop_change(loop->point.frame->function, key) ||
            g_hash_table_contains(run->machinery->loop_changes, GSIZE_TO_POINTER(key));
 }
 
 /* Later runs need not find this out again. But whether a loop may write a local variable through
  * another pointer or a call depends on the run. */
-static void note_change(Run *run, const Memory *loop, const Access *access)
+static void note_change(Run *run, const Memory *loop, const Access *access, Change change)
 {
     const Object *object = object_of(access->at.base);
-    Digest key = change_key(loop, access);
+    Digest key = change_key(loop, access, change);
     g_hash_table_add(run->machinery->loop_changes, GSIZE_TO_POINTER(key));
     if (GPOINTER_TO_UINT(g_hash_table_lookup(run->machinery->last_writes, place_key(access->at))) >
             loop->serial ||
@@ -173,9 +176,13 @@ static Value read_loop(Run *run, Memory *node, const Access *access)
     maker.point = node->point;
 
     /* Whatever the loop writes to an entry obeys the rules, so that is just another entry. */
-    if (node->loop.back || is_known_change(run, node, access))
+    bool changes_any = node->loop.back || is_known_change(run, node, access, CHANGES_ANY);
+    if (changes_any || is_known_change(run, node, access, SETS_BITS)) {
         seen = access->is_entry ? unknown_contents(run, access, NULL, NULL)
                                 : widen_begin(&maker, first);
+        if (!changes_any && !seen.flow && !access->is_entry)
+            seen.term->ones = first.term->ones;
+    }
     if (!node->loop.back) {
         node->loop.carried =
             ARENA_NEW(&run->arena, Carried, *access, first, seen, node->loop.carried);
@@ -196,12 +203,12 @@ bool memory_leave_loop(Run *run, Memory *entered, const Path *back)
     log_close_loop(run, entered, back->alive ? back->memory : entered);
     for (const Carried *carried = entered->loop.carried; carried; carried = carried->next) {
         Value next = memory_read(run, entered->loop.back, &carried->access);
-        if (carried->seen.term != carried->first.term) {
-            if (!carried->access.is_entry)
-                stable &=
-                    widen_end(&maker, carried->seen, entered->condition, carried->first, next);
-        } else if (next.term != carried->first.term) {
-            note_change(run, entered, &carried->access);
+        bool is_widened = carried->seen.term != carried->first.term,
+             clears_bits = carried->seen.term->ones & ~next.term->ones;
+        if (is_widened && !carried->access.is_entry)
+            stable &= widen_end(&maker, carried->seen, entered->condition, carried->first, next);
+        if (is_widened ? clears_bits : next.term != carried->first.term) {
+            note_change(run, entered, &carried->access, clears_bits ? CHANGES_ANY : SETS_BITS);
             stable = false;
         }
     }

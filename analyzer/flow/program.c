@@ -227,6 +227,9 @@ static bool is_made_of_flags(const Program *program, const IrInstr *code, const 
 static void scan_instruction(Program *program, Entity *owner, const IrInstr *instr)
 {
     const IrInstr *code = entity_code(owner);
+    /* A record of an earlier run may name the field before any run of this check has read it. */
+    if (instr->op == IR_GET || instr->op == IR_LOAD || instr->op == IR_POINTS_TO)
+        program_field(program, owner->unit, instr->name);
     owner->may_lose |= instr->flags & IR_LOSSY && is_made_of_flags(program, code, instr);
     switch (instr->op) {
     case IR_SYMBOL_ADDRESS:
