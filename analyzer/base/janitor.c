@@ -20,8 +20,8 @@ static const int ENDING_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 static pid_t janitor;
 static int lifeline = -1;
-static pthread_t working_thread;
-static _Atomic bool is_finished;
+static pthread_t working_thread, helper;
+static _Atomic bool is_finished, has_helper;
 
 typedef struct {
     pid_t id, parent;
@@ -141,8 +141,13 @@ static void on_signal(int number)
 {
     if (!is_finished && !pthread_equal(pthread_self(), working_thread)) {
         pthread_kill(working_thread, number);
+        /* It must start no program and write no file while the janitor works. */
+        while (has_helper && pthread_equal(pthread_self(), helper))
+            pause();
         return;
     }
+    if (has_helper)
+        pthread_kill(helper, number);
     remove_at_exit("");
     waitpid(janitor, NULL, 0);
     (void)signal(number, SIG_DFL);
@@ -158,6 +163,12 @@ void janitor_watch_thread(void)
     for (size_t i = 0; i < G_N_ELEMENTS(ENDING_SIGNALS); i++)
         if (!sigaction(ENDING_SIGNALS[i], NULL, &before) && before.sa_handler != SIG_IGN)
             sigaction(ENDING_SIGNALS[i], &action, NULL);
+}
+
+void janitor_watch_helper(bool helps)
+{
+    helper = pthread_self();
+    has_helper = helps;
 }
 
 void janitor_finish(void)

@@ -9,6 +9,8 @@ bool janitor_start(GError **error);
 
 /* The calling thread does the work, so it is the one that a signal must halt. */
 void janitor_watch_thread(void);
+/* Says that the calling thread begins or ends to help that one, which is to join it. */
+void janitor_watch_helper(bool helps);
 
 /* The folder goes, with all that it holds, when this process ends. */
 void remove_at_exit(const char *folder);

@@ -83,11 +83,11 @@ bool pattern_occurs_interned(Pattern *pattern, const char *text)
     return answer != NULL;
 }
 
-const char *pattern_first_group(Pattern *pattern, const char *text)
+const char *first_group(const char *expression, const char *text)
 {
+    g_autoptr(Pattern) pattern = pattern_printf("%s", expression);
     Match match = {0};
-    return text && pattern_next(pattern, text, strlen(text), &match) ? match_group(&match, text)
-                                                                     : NULL;
+    return pattern_next(pattern, text, strlen(text), &match) ? match_group(&match, text) : NULL;
 }
 
 const char *match_group(const Match *match, const char *text)

@@ -22,8 +22,8 @@ bool pattern_next(Pattern *pattern, const char *text, size_t size, Match *match)
 bool pattern_occurs(Pattern *pattern, const char *text);
 /* Remembers the answer by the text's address. */
 bool pattern_occurs_interned(Pattern *pattern, const char *text);
-/* The interned first group of the first match. NULL without a match, or without a text. */
-const char *pattern_first_group(Pattern *pattern, const char *text);
 
 /* The interned text of the first group. */
 const char *match_group(const Match *match, const char *text);
+/* That of the first match of one of the program's own expressions, or NULL. */
+const char *first_group(const char *expression, const char *text);

@@ -97,9 +97,8 @@ static const char *problem_of(const IrUnit *ir, const char *text, const char *co
 
 static const char *undeclared_name(const char *problem)
 {
-    g_autoptr(Pattern) absent =
-        pattern_printf("(?:undeclared|implicit declaration of) \\w+ '(\\w+)'");
-    return pattern_first_group(absent, problem);
+    return problem ? first_group("(?:undeclared|implicit declaration of) \\w+ '(\\w+)'", problem)
+                   : NULL;
 }
 
 /* A contract on helpers or flags that this build lacks is off. Any other error is the rule's. */

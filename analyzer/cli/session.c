@@ -1,6 +1,8 @@
 /* Finds the program's own files, and opens the model, the cache and the build. */
 #include "cli/cli.h"
 
+#include "base/cores.h"
+
 /* The build folder has the layout's parts beside the program; an installation has them where CMake
  * put them. */
 static const char *find_own(const char *built, const char *installed, GError **error)
@@ -68,6 +70,7 @@ bool session_open(Session *session, const Options *options, const char *tree, GE
 {
     session->check = (CheckOptions){.worker = find_worker(error), .jobs = (unsigned)options->jobs};
     session->options = options;
+    cores_allow(session->check.jobs);
     BuildRequest request = {tree, options->build_dir, options->config, options->database,
                             .jobs = session->check.jobs};
     if (!session->check.worker || !choose_engines(options->engines, &session->engines, error) ||

@@ -3,13 +3,6 @@
 
 #include "base/pattern.h"
 
-const char *first_group(const char *expression, const char *text)
-{
-    g_autoptr(Pattern) pattern = pattern_printf("%s", expression);
-    Match match = {0};
-    return pattern_next(pattern, text, strlen(text), &match) ? match_group(&match, text) : NULL;
-}
-
 /* The heading has ARCH= as it was given, which may be another name for a folder. */
 static const char *arch_of_config(const char *tree, const char *path, const char *text)
 {

@@ -6,9 +6,6 @@
 void write_commands(const Build *build, GString *bytes);
 void read_commands(Build *build, const char *bytes, size_t size);
 
-/* configured.c: what the expression's group first matches, interned, or NULL. */
-const char *first_group(const char *expression, const char *text);
-
 /* database.c */
 bool read_database(Build *build, const char *path, GError **error);
 

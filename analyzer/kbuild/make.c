@@ -45,10 +45,9 @@ bool run_make(const Make *make, const char *const *arguments, GString *printed, 
                       &complaints, &status, error))
         return false;
     /* With -k, a missing object is passed over; only a broken makefile makes make stop. */
-    g_autoptr(Pattern) stop = pattern_printf("^.*\\*\\*\\* .*  Stop\\.$");
-    Match match = {0};
-    if (printed && pattern_next(stop, complaints, strlen(complaints), &match))
-        return fail(error, "kbuild cannot list its commands: %s", match_group(&match, complaints));
+    const char *stop = first_group("^.*\\*\\*\\* .*  Stop\\.$", complaints);
+    if (printed && stop)
+        return fail(error, "kbuild cannot list its commands: %s", stop);
     if (printed) {
         g_string_append(printed, out);
         g_string_append(printed, last_lines(complaints));

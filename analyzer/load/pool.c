@@ -1,5 +1,6 @@
 #include "load/pool.h"
 
+#include "base/cores.h"
 #include "base/progress.h"
 
 #include <poll.h>
@@ -106,7 +107,7 @@ void pool_run(Pool *pool, const GPtrArray *jobs)
 {
     g_autofree struct pollfd *waits = g_new0(struct pollfd, pool->size);
     for (unsigned next = 0;;) {
-        bool busy = false;
+        unsigned busy = 0;
         for (unsigned i = 0; i < pool->size; i++) {
             Worker *worker = &pool->workers[i];
             while (!worker->job && next < jobs->len) {
@@ -115,8 +116,9 @@ void pool_run(Pool *pool, const GPtrArray *jobs)
                 assign(pool, worker, job);
             }
             waits[i] = (struct pollfd){worker->job ? fileno(worker->answers) : -1, POLLIN, 0};
-            busy |= worker->job != NULL;
+            busy += worker->job != NULL;
         }
+        cores_use(MAX(busy, 1));
         if (!busy)
             return;
         poll(waits, pool->size, POLL_MILLISECONDS);

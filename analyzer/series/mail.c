@@ -8,24 +8,16 @@
 
 static const char SEPARATOR[] = "From pteflow Mon Sep 17 00:00:00 2001\n";
 
-/* The interned first group, or NULL. */
-static const char *find(const char *expression, const char *text)
-{
-    g_autoptr(Pattern) pattern = pattern_printf("%s", expression);
-    Match match = {0};
-    return pattern_next(pattern, text, strlen(text), &match) ? match_group(&match, text) : NULL;
-}
-
 static unsigned find_number(const char *expression, const char *text, unsigned otherwise)
 {
-    const char *digits = find(expression, text);
+    const char *digits = first_group(expression, text);
     return digits ? (unsigned)strtoul(digits, NULL, 10) : otherwise;
 }
 
 /* A carriage return on a header line came from transport. One in a hunk alone is the file's own. */
 static void undo_crlf(GString *text)
 {
-    if (!find("\\A\\s*.*\\n.*\\r\\n()", text->str))
+    if (!first_group("\\A\\s*.*\\n.*\\r\\n()", text->str))
         return;
     size_t kept = 0;
     for (size_t i = 0; i < text->len; i++)
@@ -59,13 +51,14 @@ static GString *decode(const Work *work, const GString *text, const char *recodi
 
 static void read_tags(Mail *mail, const char *subject)
 {
-    const char *tags = find("^((?:\\s*(?:\\[[^]]*\\]|(?i:re|aw|sv|fwd?)\\s*:))*)", subject);
-    mail->is_reply = find("(?i)^(?:(?!patch).)*?(?:^|[]:])\\s*(re|aw|sv)\\s*:", tags) != NULL;
-    mail->is_resent = find("(?i)(resend|repost)", tags) != NULL;
+    const char *tags = first_group("^((?:\\s*(?:\\[[^]]*\\]|(?i:re|aw|sv|fwd?)\\s*:))*)", subject);
+    mail->is_reply =
+        first_group("(?i)^(?:(?!patch).)*?(?:^|[]:])\\s*(re|aw|sv)\\s*:", tags) != NULL;
+    mail->is_resent = first_group("(?i)(resend|repost)", tags) != NULL;
     mail->version = find_number("(?i)(?:\\b|_|patch|rfc)v(\\d{1,3})(?![.\\d])", tags, 1);
     mail->number = find_number("(?<![\\w.])(\\d{1,4})/\\d{1,4}\\b(?!\\.)", tags, 0);
     mail->total = find_number("(?<![\\w.])\\d{1,4}/(\\d{1,4})\\b(?!\\.)", tags, 0);
-    mail->origin.subject = find("^(?:\\s*\\[[^]]*\\])*\\s*(.*)", subject);
+    mail->origin.subject = first_group("^(?:\\s*\\[[^]]*\\])*\\s*(.*)", subject);
 }
 
 /* A bare diff may have no empty line at all. */
@@ -86,15 +79,15 @@ static bool read_headers(const Work *work, const GString *text, Mail *mail, GErr
     g_autoptr(GString) decoded = decode(work, headers, "-u", error);
     if (!decoded)
         return false;
-    mail->origin.mail_subject = find("^Subject: (.+)", decoded->str);
+    mail->origin.mail_subject = first_group("^Subject: (.+)", decoded->str);
     if (mail->origin.mail_subject)
         read_tags(mail, mail->origin.mail_subject);
     g_string_replace(headers, "\n\t", " ", 0);
     g_string_replace(headers, "\n ", " ", 0);
-    mail->origin.message_id = find("(?i)^Message-ID:\\h*(<[!-~]+?>)", headers->str);
-    mail->origin.references = find("(?i)^References:\\h*(<[ -~]+>)", headers->str);
+    mail->origin.message_id = first_group("(?i)^Message-ID:\\h*(<[!-~]+?>)", headers->str);
+    mail->origin.references = first_group("(?i)^References:\\h*(<[ -~]+>)", headers->str);
     if (!mail->origin.references)
-        mail->origin.references = find("(?i)^In-Reply-To:\\h*(<[!-~]+?>)", headers->str);
+        mail->origin.references = first_group("(?i)^In-Reply-To:\\h*(<[!-~]+?>)", headers->str);
     return true;
 }
 
@@ -106,14 +99,14 @@ static bool read_body(const Work *work, const GString *text, Mail *mail, GError 
     g_autoptr(GString) patch = message ? take_part(work, "patch", error) : NULL;
     if (!patch)
         return false;
-    const char *name = find("^Author: (.+)", decoded->str);
-    const char *address = find("^Email: (.+)", decoded->str);
+    const char *name = first_group("^Author: (.+)", decoded->str);
+    const char *address = first_group("^Email: (.+)", decoded->str);
     if (name && address)
         mail->origin.author = intern_printf("%s <%s>", name, address);
     g_string_append(message, patch->str);
-    mail->base_commit = find("^base-commit: ([0-9a-f]{7,64})\\s*$", message->str);
-    mail->has_prerequisites = find("^prerequisite-(patch-id):", message->str) != NULL;
-    const char *second = find("^Subject: (\\[.*PATCH.*)", patch->str);
+    mail->base_commit = first_group("^base-commit: ([0-9a-f]{7,64})\\s*$", message->str);
+    mail->has_prerequisites = first_group("^prerequisite-(patch-id):", message->str) != NULL;
+    const char *second = first_group("^Subject: (\\[.*PATCH.*)", patch->str);
     if (second && !mail->is_reply)
         return fail(error, "it runs on into \"%s\" without a \"From \" line between them", second);
     if (!strstr(patch->str, "\n-- \n"))
@@ -122,7 +115,7 @@ static bool read_body(const Work *work, const GString *text, Mail *mail, GError 
                         patch->str, 0) +
             find_number("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed.* (\\d+) delet",
                         patch->str, 0);
-    if (find("^(diff --git |--- .*\\n\\+\\+\\+ |@@ -\\d)", patch->str))
+    if (first_group("^(diff --git |--- .*\\n\\+\\+\\+ |@@ -\\d)", patch->str))
         mail->diff = g_steal_pointer(&patch);
     return true;
 }
@@ -131,7 +124,7 @@ static bool read_body(const Work *work, const GString *text, Mail *mail, GError 
 static bool lacks_last_part(const GString *text)
 {
     g_autoptr(GString) headers = headers_of(text);
-    const char *boundary = find("(?i)\\bboundary=\"?([^\"\\s;]+)", headers->str);
+    const char *boundary = first_group("(?i)\\bboundary=\"?([^\"\\s;]+)", headers->str);
     return boundary && !strstr(text->str, intern_printf("\n--%s--", boundary));
 }
 

@@ -75,9 +75,16 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t size)
     output = text;
     g_autoptr(Cache) cache = cache_open(NULL, NULL);
     g_autoptr(Results) results = results_new();
-    ExternalRequest request = {built_in_model(), &subject.build, cache, ROOT "/cocci", .jobs = 1};
-    check_with_cocci(&request, subject.patches, subject.listings, results, NULL);
-    check_with_sparse(&request, subject.sparse, subject.listings, results, NULL);
+    ExternalRequest request = {built_in_model(), &subject.build, cache, ROOT "/cocci",
+                               .cocci = true};
+    g_autoptr(GPtrArray) questions = g_ptr_array_new_with_free_func(question_free),
+                         jobs = g_ptr_array_new_with_free_func(sparse_job_free);
+    ask_cocci(&request, subject.patches, subject.listings, questions, NULL);
+    EACH (const Question, question, questions)
+        merge_cocci_answer(&request, question, results);
+    ask_sparse(&request, subject.sparse, subject.listings, jobs, NULL);
+    EACH (const SparseJob, job, jobs)
+        merge_sparse_answer(subject.sparse, job, results);
     EACH (const Finding, finding, results->findings)
         g_assert(listing_part_at(subject.listings->pdata[0], finding->where.line));
     return 0;
