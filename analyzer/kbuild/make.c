@@ -36,6 +36,10 @@ bool run_make(const Make *make, const char *const *arguments, GString *printed, 
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
     /* kbuild drops LC_ALL, and then each of its hundreds of makes would load the user's locale. */
     environment = g_environ_setenv(environment, "LANG", "C", true);
+    /* Its helper programs run once, for less time than optimising them takes. */
+    const char *host_flags = g_getenv("HOSTCFLAGS");
+    environment = g_environ_setenv(environment, "HOSTCFLAGS",
+                                   join_text(host_flags ? host_flags : "", " ", "-O0"), true);
     for (size_t i = 0; i < G_N_ELEMENTS(FOREIGN_VARIABLES); i++)
         environment = g_environ_unsetenv(environment, FOREIGN_VARIABLES[i]);
 

@@ -53,8 +53,10 @@ bool prepare(const Make *make, const char *config, GError **error)
         target = "olddefconfig";
     }
 
+    /* objtool and its kin take longer than all the rest, and make no header. */
+    const char *no_tools = "--eval=tools/%: ;";
     return run_make(make, (const char *[]){"-s", target, NULL}, NULL, error) &&
-           run_make(make, (const char *[]){"-s", "prepare", NULL}, NULL, error);
+           run_make(make, (const char *[]){"-s", no_tools, "prepare", NULL}, NULL, error);
 }
 
 bool mirror_configuration(const Make *make, const char *build_dir, GError **error)

@@ -3,8 +3,6 @@
 
 #include "base/pattern.h"
 
-#include "base/pattern.h"
-
 static bool is_installed(const char *program)
 {
     g_autofree char *path = g_find_program_in_path(program);
