@@ -40,5 +40,5 @@ Digest word_hash(Span word);
 
 static inline bool span_is(Span span, const char *name)
 {
-    return span.start && strncmp(span.start, name, span.length) == 0 && !name[span.length];
+    return span.start && span.length == strlen(name) && memcmp(span.start, name, span.length) == 0;
 }

@@ -232,12 +232,14 @@ static void find_mentions(Index *index, const Source *source, const char *word, 
     const char *counted = text, *final = NULL;
     for (const char *found = text; (found = strstr(found, word)); found++)
         final = found;
+    size_t length = strlen(word);
     Mention last = {.line = 1};
     Span macro = {0}, function = {0};
     /* A function's name is reported late, when its body opens. */
     for (Scanner scanner = scanner_new(final ? text : "");
          scan_word(&scanner) && (scanner.word.start <= final || !scanner.braces);) {
-        if (scanner.role >= WORD_INCLUDE || !span_is(scanner.word, word) ||
+        if (scanner.role >= WORD_INCLUDE || scanner.word.length != length ||
+            !span_is(scanner.word, word) ||
             (last.source && last.role == scanner.role && macro.start == scanner.macro.start &&
              function.start == scanner.function.start))
             continue;
@@ -275,6 +277,16 @@ const GArray *index_mentions(Index *index, const char *word)
         g_array_sort(mentions, compare_mentions);
     g_hash_table_insert(index->mentions, (void *)word, mentions);
     return mentions;
+}
+
+bool index_any_mentions(Index *index, const GPtrArray *sources, const char *word)
+{
+    g_autoptr(GArray) mentions = g_array_new(false, false, sizeof(Mention));
+    Digest hash = word_hash((Span){word, strlen(word)});
+    EACH (const Source, source, sources)
+        if (!mentions->len && summary_may_mention(source->summary, hash))
+            find_mentions(index, source, word, mentions);
+    return mentions->len > 0;
 }
 
 void index_list_questions(const Index *index, GPtrArray *words)

@@ -37,6 +37,10 @@ typedef struct {
 /* The first mention for each role and enclosing definition. The index owns the array. */
 const GArray *index_mentions(Index *index, const char *word);
 
+/* Whether the word stands in one of these sources. That is no question: the caller answers for
+ * them. */
+bool index_any_mentions(Index *index, const GPtrArray *sources, const char *word);
+
 /* Appends the words whose mentions were asked for. */
 void index_list_questions(const Index *index, GPtrArray *words);
 /* Changes if the selected files do, or anything that is told about these words. */

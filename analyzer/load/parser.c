@@ -15,7 +15,9 @@ typedef struct {
     unsigned size, wanted;
     Parsed *prelude;
     const char *precompiled;
-    GHashTable *headers;
+    GHashTable *headers; /* the prelude's paths */
+    GPtrArray *sources;  /* and those of them that the index has */
+    GHashTable *heeded;  /* macro -> whether they mention it */
 } Group;
 
 struct Parser {
@@ -55,6 +57,8 @@ static void group_free(void *pointer)
 {
     Group *group = pointer;
     g_hash_table_unref(group->headers);
+    g_ptr_array_unref(group->sources);
+    g_hash_table_unref(group->heeded);
     g_free(group);
 }
 
@@ -66,7 +70,10 @@ static Group *group_of(Parser *parser, const Command *command)
     Group *group = g_hash_table_lookup(parser->groups, &key);
     if (!group) {
         group = g_new(Group, 1);
-        *group = (Group){.example = command, .headers = g_hash_table_new(g_str_hash, g_str_equal)};
+        *group = (Group){.example = command,
+                         .headers = g_hash_table_new(g_str_hash, g_str_equal),
+                         .sources = g_ptr_array_new(),
+                         .heeded = g_hash_table_new(g_str_hash, g_str_equal)};
         g_hash_table_insert(parser->groups, g_memdup2(&key, sizeof key), group);
     }
     return group;
@@ -334,8 +341,11 @@ static void make_prelude(Parser *parser, Group *group, GPtrArray *results)
     if (!is_clean(group->prelude))
         return;
     const IrUnit *ir = group->prelude->ir;
-    for (uint32_t i = 0; i < ir->inputs_count; i++)
-        g_hash_table_add(group->headers, (void *)ir_string(ir, ir->inputs[i]));
+    for (uint32_t i = 0; i < ir->inputs_count; i++) {
+        const char *path = ir_string(ir, ir->inputs[i]);
+        if (g_hash_table_add(group->headers, (void *)path) && index_source(parser->index, path))
+            g_ptr_array_add(group->sources, (void *)index_source(parser->index, path));
+    }
     g_ptr_array_add(parser->precompiled, group);
     g_ptr_array_add(results, group->prelude);
 }
@@ -344,11 +354,13 @@ static bool heeds(const Parser *parser, const Group *group, const char *macro)
 {
     if (g_ptr_array_find_with_equal_func(parser->options->harmless, macro, g_str_equal, NULL))
         return false;
-    const GArray *mentions = index_mentions(parser->index, macro);
-    for (unsigned i = 0; i < mentions->len; i++)
-        if (g_hash_table_contains(group->headers, g_array_index(mentions, Mention, i).source->path))
-            return true;
-    return false;
+    void *answer = NULL;
+    if (!g_hash_table_lookup_extended(group->heeded, macro, NULL, &answer))
+        g_hash_table_insert(group->heeded, (void *)macro,
+                            answer = index_any_mentions(parser->index, group->sources, macro)
+                                         ? (void *)macro
+                                         : NULL);
+    return answer != NULL;
 }
 
 /* Whether the command has the group's flags, and at most more macros that its prelude ignores. */
@@ -383,7 +395,6 @@ static bool may_share(const Parser *parser, const Group *group, const Command *c
             return false;
     return true;
 }
-
 static void join_a_prelude(const Parser *parser, Task *task)
 {
     EACH (Group, group, parser->precompiled)

@@ -1,6 +1,6 @@
 #include "load/summary.h"
 
-enum { FILTER_PROBES = 7, FILTER_BITS_PER_WORD = 24, RECENT_WORDS = 1 << 15 };
+enum { WORDS_PER_BLOCK = 2, RECENT_WORDS = 1 << 15 };
 
 typedef struct {
     Digest hash;
@@ -22,21 +22,43 @@ Summarizer *summarizer_new(Pattern *vocabulary)
     return summarizer;
 }
 
-static size_t filter_bit(const Summary *summary, Digest word, unsigned probe)
+/* Each half of a word's hash picks one block of the filter, and four bits in that. A search goes
+ * through thousands of filters, and so nearly always leaves one after a single load. */
+static size_t block_of(const Summary *summary, uint32_t half)
 {
-    uint32_t mixed = (uint32_t)word + probe * (uint32_t)(word >> 32);
-    return summary->filter_start * (size_t)8 +
-           (size_t)((mixed * (uint64_t)summary->filter_bits) >> 32);
+    return summary->filter_start +
+           sizeof(uint64_t) * (size_t)(half * (uint64_t)summary->filter_blocks >> 32);
+}
+
+static uint64_t bits_of(uint32_t half)
+{
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < 4; i++)
+        bits |= UINT64_C(1) << (half >> 6 * i & 63);
+    return bits;
+}
+
+static uint64_t read_block(const Summary *summary, uint32_t half)
+{
+    uint64_t block = 0;
+    memcpy(&block, summary->text + block_of(summary, half), sizeof block);
+    return block;
+}
+
+static void add_half(Summary *summary, uint32_t half)
+{
+    uint64_t block = read_block(summary, half) | bits_of(half);
+    memcpy(summary->text + block_of(summary, half), &block, sizeof block);
+}
+
+static bool has_half(const Summary *summary, uint32_t half)
+{
+    return !(bits_of(half) & ~read_block(summary, half));
 }
 
 bool summary_may_mention(const Summary *summary, Digest word)
 {
-    for (unsigned probe = 0; probe < FILTER_PROBES; probe++) {
-        size_t bit = filter_bit(summary, word, probe);
-        if (!has_bit((uint8_t)summary->text[bit / 8], bit % 8))
-            return false;
-    }
-    return true;
+    return has_half(summary, (uint32_t)word) && has_half(summary, (uint32_t)(word >> 32));
 }
 
 /* Returns whether it is of the vocabulary. */
@@ -80,17 +102,15 @@ Summary *summarize(Summarizer *summarizer, const char *path, Digest stamp, const
         else
             selected |= note_word(summarizer, scanner.word, words);
     }
-    uint32_t filter_start = (uint32_t)to_last_include + 1,
-             filter_bits = (words->len + 1) * FILTER_BITS_PER_WORD;
-    uint32_t size = ((uint32_t)sizeof(Summary) + filter_start + filter_bits / 8 + 7) & ~7U;
+    uint32_t filter_start = ((uint32_t)to_last_include + 8) & ~7U,
+             blocks = words->len / WORDS_PER_BLOCK + 1;
+    uint32_t size = (uint32_t)(sizeof(Summary) + filter_start + blocks * sizeof(uint64_t));
     Summary *summary = g_malloc0(size);
-    *summary = (Summary){stamp, size, filter_start, filter_bits, selected};
+    *summary = (Summary){stamp, size, filter_start, blocks, selected};
     memcpy(summary->text, strings->str, to_last_include);
     for (unsigned i = 0; i < words->len; i++) {
-        for (unsigned probe = 0; probe < FILTER_PROBES; probe++) {
-            size_t bit = filter_bit(summary, g_array_index(words, Digest, i), probe);
-            ((uint8_t *)summary->text)[bit / 8] |= (uint8_t)(1U << bit % 8);
-        }
+        add_half(summary, (uint32_t)g_array_index(words, Digest, i));
+        add_half(summary, (uint32_t)(g_array_index(words, Digest, i) >> 32));
     }
     return summary;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     Digest stamp;
     uint32_t size; /* of all of it, a multiple of eight */
-    uint32_t filter_start, filter_bits;
+    uint32_t filter_start, filter_blocks;
     uint32_t selected; /* it has a word of the vocabulary */
     /* The path; the directives, each a DIRECTIVE_ and a name; an empty string; a Bloom filter of
      * its words. */
