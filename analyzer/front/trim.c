@@ -1,6 +1,6 @@
 #include "front/trim.h"
 
-#include "front/outline.h"
+#include "front/glossary.h"
 
 #include <clang-c/Index.h>
 #include <fnmatch.h>
@@ -9,18 +9,18 @@
 enum { PREFIX = sizeof(uint32_t) };
 
 struct Trimmer {
-    GHashTable *by_path; /* Outline */
+    GHashTable *by_path; /* Glossary */
 
     /* Of the current unit. */
-    GPtrArray *outlines;
+    GPtrArray *glossaries;
     GHashTable *pastes;    /* prefix_of() -> the globs of reached macros, until they are followed */
-    GHashTable *unreached; /* name -> Definition, which leads to its namesakes */
+    GHashTable *unreached; /* name -> Defined, which leads to its namesakes */
 };
 
 Trimmer *trimmer_new(void)
 {
     Trimmer *trimmer = g_new(Trimmer, 1);
-    *trimmer = (Trimmer){g_hash_table_new_full(NULL, NULL, NULL, outline_free), g_ptr_array_new(),
+    *trimmer = (Trimmer){g_hash_table_new_full(NULL, NULL, NULL, glossary_free), g_ptr_array_new(),
                          g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
                          g_hash_table_new(NULL, NULL)};
     return trimmer;
@@ -29,19 +29,23 @@ Trimmer *trimmer_new(void)
 void trimmer_free(Trimmer *trimmer)
 {
     g_hash_table_unref(trimmer->by_path);
-    g_ptr_array_unref(trimmer->outlines);
+    g_ptr_array_unref(trimmer->glossaries);
     g_hash_table_unref(trimmer->pastes);
     g_hash_table_unref(trimmer->unreached);
     g_free(trimmer);
 }
 
-static void add_outline(Trimmer *trimmer, const Files *disk, const char *path)
+static void add_glossary(Trimmer *trimmer, const Files *disk, const char *path)
 {
-    Outline *outline = g_hash_table_lookup(trimmer->by_path, path);
-    if (!outline)
-        g_hash_table_insert(trimmer->by_path, (void *)path, outline = outline_read(disk, path));
-    g_ptr_array_add(trimmer->outlines, outline);
-    EACH (Definition, definition, outline->definitions) {
+    Glossary *glossary = g_hash_table_lookup(trimmer->by_path, path);
+    if (!glossary) {
+        size_t size = 0;
+        char *text = files_read(disk, path, &size);
+        g_hash_table_insert(trimmer->by_path, (void *)path,
+                            glossary = glossary_new(path, text, size));
+    }
+    g_ptr_array_add(trimmer->glossaries, glossary);
+    EACH (Defined, definition, glossary->definitions) {
         void *name = GSIZE_TO_POINTER(definition->hash);
         definition->is_reached = false;
         definition->namesake = g_hash_table_lookup(trimmer->unreached, name);
@@ -78,7 +82,7 @@ static bool reach(Trimmer *trimmer, const GArray *start)
             g_hash_table_steal_extended(trimmer->unreached,
                                         GSIZE_TO_POINTER(g_array_index(words, Digest, i)), NULL,
                                         &named);
-            for (Definition *definition = named; definition; definition = definition->namesake) {
+            for (Defined *definition = named; definition; definition = definition->namesake) {
                 definition->is_reached = true;
                 found_function |= definition->end > 0;
                 g_ptr_array_add(lists, definition->words);
@@ -106,22 +110,22 @@ static bool is_pasted(const Trimmer *trimmer, Span name)
 static void reach_pasted(Trimmer *trimmer)
 {
     g_autoptr(GArray) words = g_array_new(false, false, sizeof(Digest));
-    EACH (const Outline, outline, trimmer->outlines)
-        EACH (const Definition, definition, outline->definitions)
+    EACH (const Glossary, glossary, trimmer->glossaries)
+        EACH (const Defined, definition, glossary->definitions)
             if (!definition->is_reached && is_pasted(trimmer, definition->name))
                 g_array_append_val(words, definition->hash);
     g_hash_table_remove_all(trimmer->pastes);
     reach(trimmer, words);
 }
 
-static char *blank_unreached(const Outline *outline)
+static char *blank_unreached(const Glossary *glossary)
 {
     char *text = NULL;
-    EACH (const Definition, definition, outline->definitions) {
+    EACH (const Defined, definition, glossary->definitions) {
         if (definition->is_reached || !definition->end)
             continue;
         if (!text)
-            text = g_memdup2(outline->text, outline->size);
+            text = g_memdup2(glossary->text, glossary->size);
         for (char *at = text + definition->start; at < text + definition->end; at++)
             if (*at != '\n' && *at != '\r')
                 *at = ' ';
@@ -138,8 +142,8 @@ static GArray *trimmed_files(const Trimmer *trimmer)
 {
     GArray *files = g_array_new(false, false, sizeof(struct CXUnsavedFile));
     g_array_set_clear_func(files, unsaved_file_clear);
-    EACH (const Outline, outline, trimmer->outlines) {
-        struct CXUnsavedFile file = {outline->path, blank_unreached(outline), outline->size};
+    EACH (const Glossary, glossary, trimmer->glossaries) {
+        struct CXUnsavedFile file = {glossary->path, blank_unreached(glossary), glossary->size};
         if (file.Contents)
             g_array_append_val(files, file);
     }
@@ -148,13 +152,13 @@ static GArray *trimmed_files(const Trimmer *trimmer)
 
 GArray *trim_begin(Trimmer *trimmer, const Files *disk, const GPtrArray *sources)
 {
-    g_ptr_array_set_size(trimmer->outlines, 0);
+    g_ptr_array_set_size(trimmer->glossaries, 0);
     g_hash_table_remove_all(trimmer->pastes);
     g_hash_table_remove_all(trimmer->unreached);
     EACH (const char, path, sources)
-        add_outline(trimmer, disk, path);
-    EACH (const Outline, outline, trimmer->outlines)
-        reach(trimmer, outline->other_words);
+        add_glossary(trimmer, disk, path);
+    EACH (const Glossary, glossary, trimmer->glossaries)
+        reach(trimmer, glossary->other_words);
     while (g_hash_table_size(trimmer->pastes))
         reach_pasted(trimmer);
     return trimmed_files(trimmer);

@@ -17,6 +17,8 @@ foreach(source ${sources})
   add_dependencies(fuzzers ${name})
 endforeach()
 
+target_sources(fuzz_source PRIVATE ${PROJECT_SOURCE_DIR}/analyzer/front/glossary.c)
+
 # The fuzzer's input stands in for what the programs print.
 target_link_options(fuzz_kbuild PRIVATE -Wl,--wrap=run_make)
 target_link_options(fuzz_engines PRIVATE -Wl,--wrap=run_all,--wrap=tool_find,--wrap=cache_save)

@@ -1,7 +1,9 @@
-/* The quick passes over C text: the scanner, the index, listings and suppression comments. */
+/* The quick passes over C text: the scanner, the index, glossaries, listings and suppression
+ * comments. */
 #include "fuzz.h"
 
 #include "external/listing.h"
+#include "front/glossary.h"
 #include "load/summary.h"
 #include "results/comments.h"
 #include "results/directive.h"
@@ -18,6 +20,19 @@ static void scan(const char *text)
         g_assert(scanner.role >= WORD_INCLUDE ||
                  summary_may_mention(summary, word_hash(scanner.word)));
     }
+}
+
+static void gloss(const char *text)
+{
+    Glossary *made = glossary_new("file.h", g_strdup(text), strlen(text));
+    unsigned end = 0;
+    EACH (const Defined, definition, made->definitions) {
+        g_assert(!definition->end ||
+                 (end <= definition->start && definition->start < definition->end &&
+                  definition->end <= made->size));
+        end = MAX(end, definition->end);
+    }
+    glossary_free(made);
 }
 
 static void list(const char *bytes, size_t size)
@@ -39,6 +54,7 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t size)
     g_assert(strlen(code) == strlen(text));
     g_array_unref(find_directives(text));
     scan(text);
+    gloss(text);
     list(bytes, size);
     return 0;
 }

@@ -4,7 +4,7 @@
 #include "base/scan.h"
 
 /* A macro, or in a header an inline function or a prototype. */
-typedef struct Definition {
+typedef struct Defined {
     Span name;
     Digest hash;
     GArray *words;       /* Digest */
@@ -13,8 +13,8 @@ typedef struct Definition {
 
     /* For whoever follows the words. */
     bool is_reached;
-    struct Definition *namesake;
-} Definition;
+    struct Defined *namesake;
+} Defined;
 
 typedef struct {
     const char *path;
@@ -22,7 +22,8 @@ typedef struct {
     size_t size;
     GPtrArray *definitions;
     GArray *other_words; /* Digest: those of all else in the file */
-} Outline;
+} Glossary;
 
-Outline *outline_read(const Files *disk, const char *path);
-void outline_free(void *pointer);
+/* Takes the text, which must end in a NUL. */
+Glossary *glossary_new(const char *path, char *text, size_t size);
+void glossary_free(void *pointer);
