@@ -205,6 +205,8 @@ EDITS: dict[str, Edit] = {
     "comment suppresses": Swap(MM + "device.c", "PRESENT);\n",
                                "PRESENT); /* pteflow-ignore nonpresent-global: a test */\n"),
     "macro": Swap(HEADER, "DROP _PAGE_ACCESSED", "DROP _PAGE_PRESENT "),
+    "function in a precompiled header": Swap(ASM + "pgtable.h", "&= __supported_pte_mask;",
+                                             "|= 0 & _PAGE_PCD;       "),
     "type of a field": Swap(HEADER, "u64 saved", "u32 saved"),
     "header shadows another": Add(
         "linux/arch/x86/include/linux/device.h",

@@ -99,6 +99,17 @@ static Digest task_key(const Ledger *ledger, const Task *task)
     return digest_text(digest_number(key, (uint64_t)call.line << 32 | call.column), call.file);
 }
 
+/* Its signature must have been taken, which finds its last line. */
+static bool is_to_be_explained(const Analysis *analysis, const Entity *entity)
+{
+    const CheckOptions *options = analysis->options;
+    if (!options->explain_file || !entity->body)
+        return false;
+    Where start = program_where(analysis->program, entity, entity->body->position);
+    return start.file == options->explain_file && start.line <= options->explain_line &&
+           options->explain_line <= entity->last_line;
+}
+
 static bool holds(const Analysis *analysis, const Record *record)
 {
     Digest signature = 0;
@@ -107,13 +118,11 @@ static bool holds(const Analysis *analysis, const Record *record)
         Entity *entity = program_entity(analysis->program, input->id);
         if (!entity)
             return false;
-        /* An explanation is not recorded. */
-        if (analysis->options->explain_file && input->kinds & CONSULT_BODY && entity->body &&
-            program_where(analysis->program, entity, entity->body->position).file ==
-                analysis->options->explain_file)
-            return false;
         signature =
             digest_number(signature, entity_signature(analysis->program, entity, input->kinds));
+        /* An explanation is not recorded. */
+        if (input->line && is_to_be_explained(analysis, entity))
+            return false;
     }
     return signature == record->signature;
 }

@@ -7,7 +7,7 @@
 /* What stands between two terminators at file scope. */
 typedef struct {
     Span first, name;
-    bool has_body;
+    const char *body;
     GArray *words;
 } Declaration;
 
@@ -44,7 +44,7 @@ static Defined *add_definition(Glossary *glossary, Span name, GArray *words)
 static bool is_inline_function(const Declaration *declaration, const char *last)
 {
     const char *start = declaration->first.start;
-    return declaration->has_body && *last == '}' && span_is(declaration->first, "static") &&
+    return declaration->body && *last == '}' && span_is(declaration->first, "static") &&
            memmem(start, (size_t)(declaration->name.start - start), "inline", strlen("inline"));
 }
 
@@ -58,10 +58,10 @@ static bool begins_statement(Span word)
 static bool is_prototype(const Declaration *declaration, const char *last)
 {
     const char *start = declaration->first.start, *name = declaration->name.start;
-    return *last == ';' && last[-1] == ')' && g_ascii_islower(*name) &&
+    return !declaration->body && *last == ';' && last[-1] == ')' && g_ascii_islower(*name) &&
            !span_is(declaration->first, "typedef") && !begins_statement(declaration->first) &&
            start + strspn(start, WORD_CHARACTERS "* \t\r\n") > name &&
-           start + strcspn(start, "={") > last;
+           !memchr(name, '=', (size_t)(last - name));
 }
 
 /* With a directive inside, or a macro's arguments before the name, its extent is in doubt. */
@@ -82,6 +82,7 @@ static void close_declaration(Glossary *glossary, Declaration *declaration, cons
         is_plain(declaration, last)) {
         Defined *definition = add_definition(glossary, declaration->name, g_array_copy(words));
         definition->start = (unsigned)(declaration->first.start - glossary->text);
+        definition->body = declaration->body ? (unsigned)(declaration->body - glossary->text) : 0;
         definition->end = (unsigned)(last + 1 - glossary->text);
     } else {
         g_array_append_vals(glossary->other_words, words->data, words->len);
@@ -94,8 +95,8 @@ static void close_declaration(Glossary *glossary, Declaration *declaration, cons
 static void note_paste(Defined *macro, Span word, Span previous)
 {
     const char *after = word.start + word.length, *gap = previous.start + previous.length;
-    bool continues = previous.start && gap[strspn(gap, " \t")] == '#' &&
-                     gap + strspn(gap, WORD_CHARACTERS " \t#") >= after;
+    bool continues =
+        gap[strspn(gap, " \t")] == '#' && gap + strspn(gap, WORD_CHARACTERS " \t#") >= after;
     if (!continues && !g_str_has_prefix(after + strspn(after, " \t"), "##"))
         return;
     if (!continues || !macro->pastes)
@@ -116,14 +117,15 @@ static void scan_definitions(Glossary *glossary)
     g_autoptr(GArray) words = digests_new();
     Declaration declaration = {.words = words};
     Defined *macro = NULL;
-    Span previous = {0};
+    Span previous = {glossary->text, 0};
     Scanner scanner = scanner_new(glossary->text);
     for (const char *terminator = NULL; scan_word(&scanner); terminator = scanner.terminator) {
         if (scanner.terminator != terminator)
             close_declaration(glossary, &declaration, scanner.terminator);
         if (scanner.role == WORD_DEFINE)
-            macro = add_definition(glossary, scanner.word, digests_new());
-        declaration.has_body |= scanner.role == WORD_FUNCTION && !scanner.parentheses;
+            macro = add_definition(glossary, previous = scanner.word, digests_new());
+        if (scanner.role == WORD_FUNCTION && !scanner.parentheses)
+            declaration.body = scanner.at;
         if (scanner.role != WORD_USE || (scanner.in_directive && !scanner.macro.start))
             continue;
         Digest word = word_hash(scanner.word);

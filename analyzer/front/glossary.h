@@ -9,6 +9,7 @@ typedef struct Defined {
     Digest hash;
     GArray *words;       /* Digest */
     GSList *pastes;      /* a glob for each name that a macro joins with ## */
+    unsigned body;       /* the offset after an inline function's opening brace, or 0 */
     unsigned start, end; /* offsets; both 0 for a macro */
 
     /* For whoever follows the words. */

@@ -133,13 +133,28 @@ static CXCursor named_record(CXCursor record)
     return record;
 }
 
+/* libclang calls a record without a tag by its path and line, which units need not agree on. */
+static const char *title_of(Lowering *l, CXCursor record)
+{
+    if (!clang_Cursor_isAnonymous(record))
+        return cursor_name(record);
+    CXCursor around = clang_getCursorSemanticParent(record);
+    g_autofree char *file =
+        g_path_get_basename(ir_built_string(l->ir, position_of(l, record).file));
+    Children fields = fields_of(l, shape_of(l, record));
+    bool is_member = around.kind == CXCursor_StructDecl || around.kind == CXCursor_UnionDecl;
+    const char *first = fields.count ? cursor_name(fields.items[0]) : "";
+    return intern_printf("%s{%s}", is_member ? title_of(l, named_record(around)) : file,
+                         strchr(first, '(') ? "" : first);
+}
+
 IrString record_name(Lowering *l, const Shape *shape)
 {
     while (shape->class == SHAPE_ARRAY)
         shape = target_of(l, shape);
     if (shape->canonical.kind != CXType_Record)
         return 0;
-    return ir_add_string(l->ir, cursor_name(clang_getTypeDeclaration(shape->canonical)));
+    return ir_add_string(l->ir, title_of(l, clang_getTypeDeclaration(shape->canonical)));
 }
 
 const Field *field_of(Lowering *l, CXCursor declaration)
@@ -158,7 +173,7 @@ const Field *field_of(Lowering *l, CXCursor declaration)
     if (clang_Cursor_isBitField(declaration))
         field->bits = (unsigned)clang_getFieldDeclBitWidth(declaration);
     if (!anonymous)
-        field->name = ir_add_string(l->ir, intern_printf("%s.%s", cursor_name(record), name));
+        field->name = ir_add_string(l->ir, intern_printf("%s.%s", title_of(l, record), name));
     g_hash_table_insert(l->fields, node_of(declaration), field);
     return field;
 }

@@ -1,7 +1,5 @@
 #include "front/trim.h"
 
-#include "front/glossary.h"
-
 #include <clang-c/Index.h>
 #include <fnmatch.h>
 
@@ -35,7 +33,7 @@ void trimmer_free(Trimmer *trimmer)
     g_free(trimmer);
 }
 
-static void add_glossary(Trimmer *trimmer, const Files *disk, const char *path)
+Glossary *trimmer_read(Trimmer *trimmer, const Files *disk, const char *path)
 {
     Glossary *glossary = g_hash_table_lookup(trimmer->by_path, path);
     if (!glossary) {
@@ -44,6 +42,11 @@ static void add_glossary(Trimmer *trimmer, const Files *disk, const char *path)
         g_hash_table_insert(trimmer->by_path, (void *)path,
                             glossary = glossary_new(path, text, size));
     }
+    return glossary;
+}
+
+static void add_glossary(Trimmer *trimmer, Glossary *glossary)
+{
     g_ptr_array_add(trimmer->glossaries, glossary);
     EACH (Defined, definition, glossary->definitions) {
         void *name = GSIZE_TO_POINTER(definition->hash);
@@ -156,7 +159,7 @@ GArray *trim_begin(Trimmer *trimmer, const Files *disk, const GPtrArray *sources
     g_hash_table_remove_all(trimmer->pastes);
     g_hash_table_remove_all(trimmer->unreached);
     EACH (const char, path, sources)
-        add_glossary(trimmer, disk, path);
+        add_glossary(trimmer, trimmer_read(trimmer, disk, path));
     EACH (const Glossary, glossary, trimmer->glossaries)
         reach(trimmer, glossary->other_words);
     while (g_hash_table_size(trimmer->pastes))

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/files.h"
+#include "front/glossary.h"
 #include "ir/ir.h"
 
 /* Remembers the files that it has read, so they must not change while it lives. */
@@ -12,6 +12,9 @@ typedef struct Trimmer Trimmer;
 
 Trimmer *trimmer_new(void);
 void trimmer_free(Trimmer *trimmer);
+
+/* The path must be interned. */
+Glossary *trimmer_read(Trimmer *trimmer, const Files *disk, const char *path);
 
 /*
  * `sources` are the interned paths of a file and of the headers that it may include. Returns a

@@ -2,6 +2,7 @@
  * pteflow-parse, the only program that loads libclang. It reads one job a line as JSON, writes
  * the unit to the job's output file, and answers with a line: empty, or why it failed.
  */
+#include "front/interface.h"
 #include "front/lower.h"
 #include "front/trim.h"
 
@@ -78,6 +79,11 @@ static bool run_job(CXIndex index, Trimmer *trimmer, const json_t *job, GError *
         IrBuilder *ir = ir_builder_new();
         lower_unit(unit, &vocabulary, disk, precompiled != NULL, ir);
         next = trim_less(trimmer, ir);
+        for (unsigned i = 0; precompiled && i < ir->inputs->len; i++) {
+            const char *path =
+                g_intern_string(ir_built_string(ir, g_array_index(ir->inputs, IrString, i)));
+            ir->interface = interface_digest(ir->interface, trimmer_read(trimmer, disk, path));
+        }
         if (!next)
             done = ir_write(ir, json_string_value(json_object_get(job, "output")), error) &&
                    (!precompiled || save_precompiled(unit, precompiled, error));

@@ -5,7 +5,7 @@
 
 typedef struct {
     Digest digest; /* of all that follows it */
-    uint64_t pointer_width;
+    uint64_t pointer_width, interface;
 #define TABLE(Type, name) uint32_t name;
     IR_TABLES(TABLE)
 #undef TABLE
@@ -62,7 +62,7 @@ static void append_table(GString *bytes, const void *items, size_t size)
 
 bool ir_write(const IrBuilder *builder, const char *path, GError **error)
 {
-    Header header = {.pointer_width = builder->pointer_width};
+    Header header = {.pointer_width = builder->pointer_width, .interface = builder->interface};
 #define TABLE(Type, name) header.name = builder->name->len;
     IR_TABLES(TABLE)
 #undef TABLE
@@ -91,6 +91,7 @@ IrUnit *ir_open(const char *path, GError **error)
     IrUnit *unit = g_new(IrUnit, 1);
     unit->file = g_steal_pointer(&file);
     unit->pointer_width = (unsigned)header->pointer_width;
+    unit->interface = header->interface;
     size_t offset = padded(sizeof *header);
 #define TABLE(Type, name)                                                                          \
     unit->name = (const Type *)(bytes + offset);                                                   \

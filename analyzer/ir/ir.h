@@ -113,6 +113,7 @@ typedef struct {
 typedef struct {
     GMappedFile *file;
     unsigned pointer_width;
+    uint64_t interface; /* of a precompiled header: a digest of all that it gives to other units */
 #define TABLE(Type, name)                                                                          \
     const Type *name;                                                                              \
     uint32_t name##_count;
@@ -122,6 +123,7 @@ typedef struct {
 
 typedef struct {
     unsigned pointer_width;
+    uint64_t interface;
     GHashTable *string_ids;
 #define TABLE(Type, name) GArray *name;
     IR_TABLES(TABLE)

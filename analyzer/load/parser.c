@@ -15,6 +15,7 @@ typedef struct {
     unsigned size, wanted;
     Parsed *prelude;
     const char *precompiled;
+    Digest interface;    /* of the prelude, with the flags that it was parsed with */
     GHashTable *headers; /* the prelude's paths */
     GPtrArray *sources;  /* and those of them that the index has */
     GHashTable *heeded;  /* macro -> whether they mention it */
@@ -190,18 +191,14 @@ static json_t *clang_arguments(const Parser *parser, const Task *task)
         else
             json_array_append_new(list, json_string(flags->pdata[i]));
     }
-    /* The cache has checked the headers by content; clang would go by their time stamps. */
-    const char *const shared[] = {"-include-pch", task->group->precompiled, "-Xclang",
-                                  "-fno-validate-pch"};
-    for (size_t i = 0; parsed->prelude && i < G_N_ELEMENTS(shared); i++)
-        json_array_append_new(list, json_string(shared[i]));
+
     if (!parsed->prelude && !parsed->is_prelude)
         json_array_append_new(list, json_string("-DPTEFLOW_ALONE"));
     json_array_append_new(list, json_string(task->source));
     return list;
 }
 
-/* What the result depends on, besides the files that are read. */
+/* What the result depends on, besides the prelude and the files that are read. */
 static json_t *describe_task(const Parser *parser, const Task *task)
 {
     const ParserOptions *options = parser->options;
@@ -210,10 +207,12 @@ static json_t *describe_task(const Parser *parser, const Task *task)
                      "flag_kinds", (int)options->flag_kinds, "trimmed", task->is_trimmed);
 }
 
-static Digest task_key(const Parser *parser, const json_t *request)
+static Digest task_key(const Parser *parser, const Task *task, const json_t *request)
 {
     g_autofree char *identity = json_dumps(request, JSON_COMPACT);
-    return digest_text(files_digest(cache_files(parser->cache), parser->options->worker), identity);
+    Digest key =
+        digest_text(files_digest(cache_files(parser->cache), parser->options->worker), identity);
+    return task->parsed->prelude ? digest_number(key, task->group->interface) : key;
 }
 
 static void write_request(const Parser *parser, Task *task, json_t *request)
@@ -224,6 +223,11 @@ static void write_request(const Parser *parser, Task *task, json_t *request)
             parser->index, parsed->command, parsed->prelude ? task->group->headers : NULL);
         json_object_set_new(request, "sources", json_strings(sources));
     }
+    /* The cache has checked the headers by content; clang would go by their time stamps. */
+    const char *const shared[] = {"-include-pch", task->group->precompiled, "-Xclang",
+                                  "-fno-validate-pch"};
+    for (size_t i = 0; task->parsed->prelude && i < G_N_ELEMENTS(shared); i++)
+        json_array_append_new(json_object_get(request, "arguments"), json_string(shared[i]));
     if (parser->redirections)
         json_array_append_new(json_object_get(request, "arguments"),
                               json_sprintf("-ivfsoverlay%s", parser->redirections));
@@ -274,7 +278,7 @@ static void run_tasks(Parser *parser, const GPtrArray *tasks)
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     EACH (Task, task, tasks) {
         json_t *request = describe_task(parser, task);
-        task->key = task_key(parser, request);
+        task->key = task_key(parser, task, request);
         if (!find_in_cache(parser, task)) {
             write_request(parser, task, request);
             g_ptr_array_add(missing, task);
@@ -328,6 +332,9 @@ static void parse_prelude(Parser *parser, Group *group)
         add_task(parser, tasks, group->example, file_holding(parser, text->str, ".h"))->parsed;
     group->prelude->is_prelude = true;
     run_tasks(parser, tasks);
+    if (group->prelude->ir)
+        group->interface =
+            digest_number(((const Task *)tasks->pdata[0])->key, group->prelude->ir->interface);
 }
 
 static void make_prelude(Parser *parser, Group *group, GPtrArray *results)

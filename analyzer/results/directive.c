@@ -1,7 +1,7 @@
 #include "results/directive.h"
 
+#include "base/comments.h"
 #include "base/pattern.h"
-#include "results/comments.h"
 
 static const char MARK[] = "pteflow-ignore";
 static const char SPACES[] = " \t\r\n\f\v";

@@ -1,5 +1,5 @@
 /* Names findings by what does not change when code moves. */
-#include "results/comments.h"
+#include "base/comments.h"
 #include "results/identity.h"
 
 #include <inttypes.h>

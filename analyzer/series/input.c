@@ -1,7 +1,7 @@
 /* Files, folders, quilt series and standard input to mails. */
 #include "series/input.h"
 
-#include "results/comments.h"
+#include "base/comments.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -17,7 +17,8 @@ foreach(source ${sources})
   add_dependencies(fuzzers ${name})
 endforeach()
 
-target_sources(fuzz_source PRIVATE ${PROJECT_SOURCE_DIR}/analyzer/front/glossary.c)
+target_sources(fuzz_source PRIVATE ${PROJECT_SOURCE_DIR}/analyzer/front/glossary.c
+               ${PROJECT_SOURCE_DIR}/analyzer/front/interface.c)
 
 # The fuzzer's input stands in for what the programs print.
 target_link_options(fuzz_kbuild PRIVATE -Wl,--wrap=run_make)

@@ -2,10 +2,10 @@
  * comments. */
 #include "fuzz.h"
 
+#include "base/comments.h"
 #include "external/listing.h"
-#include "front/glossary.h"
+#include "front/interface.h"
 #include "load/summary.h"
-#include "results/comments.h"
 #include "results/directive.h"
 
 static void scan(const char *text)
@@ -32,6 +32,7 @@ static void gloss(const char *text)
                   definition->end <= made->size));
         end = MAX(end, definition->end);
     }
+    interface_digest(0, made);
     glossary_free(made);
 }
 

@@ -1,4 +1,4 @@
-#include "results/comments.h"
+#include "base/comments.h"
 
 const char *prose_end(const char *at)
 {
