@@ -234,14 +234,6 @@ static const char *why_uncovered(const Survey *survey, const Entity *function)
     return reason;
 }
 
-static void *outcome_key(const Outcome *outcome)
-{
-    const Where *site = &outcome->site;
-    const uintptr_t parts[] = {(uintptr_t)site->file, site->line, site->column,
-                               (uintptr_t)outcome->verdict.rule, outcome->check};
-    return GSIZE_TO_POINTER(digest_bytes(0, parts, sizeof parts));
-}
-
 static void publish_findings(const Analysis *analysis, Task *task)
 {
     if (task->exhausted)

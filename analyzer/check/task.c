@@ -8,6 +8,7 @@ Task *task_new(Entity *function, const Phase *phase, Ascent ascent)
                    .ascent = ascent,
                    .outcomes = g_array_new(false, true, sizeof(Outcome)),
                    .suspects = g_ptr_array_new_with_free_func(suspect_free),
+                   .distinct = g_hash_table_new(NULL, NULL),
                    .sightings = g_array_new(false, false, sizeof(Sighting)),
                    .explanations = g_ptr_array_new_with_free_func(explanation_free),
                    .wants = g_ptr_array_new(),
@@ -19,6 +20,7 @@ void task_free(void *pointer)
 {
     Task *task = pointer;
     g_array_unref(task->outcomes);
+    g_hash_table_unref(task->distinct);
     g_array_unref(task->sightings);
     g_ptr_array_unref(task->suspects);
     g_ptr_array_unref(task->explanations);
@@ -30,6 +32,7 @@ void task_free(void *pointer)
 void task_reset(Task *task)
 {
     g_array_set_size(task->outcomes, 0);
+    g_hash_table_remove_all(task->distinct);
     g_array_set_size(task->sightings, 0);
     g_ptr_array_set_size(task->suspects, 0);
     g_ptr_array_set_size(task->explanations, 0);
@@ -39,15 +42,20 @@ void task_reset(Task *task)
     g_ptr_array_set_size(task->entered, 0);
 }
 
+void *outcome_key(const Outcome *outcome)
+{
+    const Where *site = &outcome->site;
+    const uintptr_t parts[] = {(uintptr_t)site->file, site->line, site->column,
+                               (uintptr_t)outcome->verdict.rule, outcome->check};
+    return GSIZE_TO_POINTER(digest_bytes(0, parts, sizeof parts));
+}
+
 static void add_outcome(Task *task, Outcome outcome)
 {
-    for (unsigned i = 0; i < task->outcomes->len; i++) {
-        const Outcome *known = &g_array_index(task->outcomes, Outcome, i);
-        if (known->verdict.rule == outcome.verdict.rule && known->check == outcome.check &&
-            known->verdict.verdict == outcome.verdict.verdict && known->open == outcome.open &&
-            !where_compare(&known->site, &outcome.site))
-            return;
-    }
+    Digest key = digest_number(GPOINTER_TO_SIZE(outcome_key(&outcome)),
+                               (uint64_t)outcome.verdict.verdict << 1 | outcome.open);
+    if (!g_hash_table_add(task->distinct, GSIZE_TO_POINTER(key)))
+        return;
     g_array_append_val(task->outcomes, outcome);
     task->open_count += outcome.open;
     task->is_promising |= outcome.open && !outcome.site.file;

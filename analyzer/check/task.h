@@ -12,6 +12,9 @@ typedef struct {
     Where source;   /* of the reason */
 } Outcome;
 
+/* The same for all outcomes of one check at one site. */
+void *outcome_key(const Outcome *outcome);
+
 /* The shortest way up from a store to a function. */
 typedef struct {
     unsigned callers, steps;
@@ -25,6 +28,7 @@ typedef struct {
 
     /* From its latest run. */
     GArray *outcomes, *sightings;
+    GHashTable *distinct; /* keeps an outcome from being added twice */
     GPtrArray *suspects, *explanations, *wants;
     GPtrArray *entered; /* the followed functions that it entered */
     unsigned open_count, steps;

@@ -41,8 +41,8 @@ typedef struct {
     CheckOptions check;
     const Options *options;
     unsigned engines;
-    GPtrArray
-        *only_files; /* if set, the other engines than flow look only at these paths in the tree */
+    /* The other engines than flow look at the first, if set, and else search the tree once. */
+    GPtrArray *only_files, *found_files;
 } Session;
 
 const char *find_worker(GError **error);

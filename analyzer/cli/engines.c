@@ -23,6 +23,7 @@ bool make_external_request(const Session *session, ExternalRequest *request, GEr
                                  .cache = session->cache,
                                  .patch_folder = find_semantic_patches(error),
                                  .only_files = session->only_files,
+                                 .found_files = session->found_files,
 
                                  .cocci = has_bit(session->engines, ENGINE_COCCI),
                                  .sparse = has_bit(session->engines, ENGINE_SPARSE)};

@@ -70,6 +70,7 @@ bool session_open(Session *session, const Options *options, const char *tree, GE
 {
     session->check = (CheckOptions){.worker = find_worker(error), .jobs = (unsigned)options->jobs};
     session->options = options;
+    session->found_files = g_ptr_array_new();
     cores_allow(session->check.jobs);
     BuildRequest request = {tree, options->build_dir, options->config, options->database,
                             .jobs = session->check.jobs};
@@ -89,6 +90,7 @@ bool session_open(Session *session, const Options *options, const char *tree, GE
 
 void session_close(Session *session)
 {
+    g_clear_pointer(&session->found_files, g_ptr_array_unref);
     g_clear_pointer(&session->build, build_free);
     g_clear_pointer(&session->cache, cache_close);
     g_clear_pointer(&session->model, model_free);
