@@ -136,8 +136,24 @@ typedef struct {
     Digest stamp, digest;
 } Input;
 
-static const char *result_path(Cache *cache, Digest key, const char *manifest, size_t size,
-                               GHashTable *inputs)
+static Digest digest_input(Digest state, const char *path, Input input)
+{
+    return digest_text(state ^ input.digest, path);
+}
+
+static const char *result_path(const Cache *cache, Digest key, Digest state)
+{
+    return intern_printf("%s/%016" PRIx64 "-%016" PRIx64, cache->results, key, state);
+}
+
+void add_path(GHashTable *paths, const char *path)
+{
+    if (!g_hash_table_contains(paths, path))
+        g_hash_table_add(paths, g_strdup(path));
+}
+
+static Digest present_state(Cache *cache, Digest key, const char *manifest, size_t size,
+                            GHashTable *inputs)
 {
     Digest state = key;
     for (const char *at = manifest; at + sizeof(Input) < manifest + size;) {
@@ -146,12 +162,12 @@ static const char *result_path(Cache *cache, Digest key, const char *manifest, s
         const char *path = at + sizeof input;
         if (files_stamp(cache->files, path) != input.stamp)
             input.digest = files_digest(cache->files, path);
-        state = digest_text(state ^ input.digest, path);
-        if (inputs && !g_hash_table_contains(inputs, path))
-            g_hash_table_add(inputs, g_strdup(path));
-        at = path + strlen(path) + 1;
+        state = digest_input(state, path, input);
+        if (inputs)
+            add_path(inputs, path);
+        at = next_string(path);
     }
-    return intern_printf("%s/%016" PRIx64 "-%016" PRIx64, cache->results, key, state);
+    return state;
 }
 
 const char *cache_find_inputs(Cache *cache, Digest key, GHashTable *inputs)
@@ -160,7 +176,7 @@ const char *cache_find_inputs(Cache *cache, Digest key, GHashTable *inputs)
     size_t size = 0;
     if (!g_file_get_contents(manifest_path(cache, key), &manifest, &size, NULL))
         return NULL;
-    const char *path = result_path(cache, key, manifest, size, inputs);
+    const char *path = result_path(cache, key, present_state(cache, key, manifest, size, inputs));
     /* Pruning goes by access time, which a noatime mount would not keep. */
     const struct timespec touch[] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}};
     return utimensat(AT_FDCWD, path, touch, 0) ? NULL : path;
@@ -181,16 +197,17 @@ static bool write_scratch(const char *path, const GString *bytes)
 const char *cache_keep(Cache *cache, Digest key, const GPtrArray *inputs, const char *scratch)
 {
     g_autoptr(GString) manifest = g_string_new(NULL);
+    Digest state = key;
     for (unsigned i = 0; inputs && i < inputs->len; i++) {
         const char *path = inputs->pdata[i];
         Input input = {files_stamp(cache->files, path), files_digest(cache->files, path)};
         if (cache_saw_change(cache, path))
             return scratch;
         g_string_append_len(manifest, (const char *)&input, sizeof input);
-        g_string_append_len(manifest, path, (gssize)strlen(path) + 1);
+        append_string(manifest, path);
+        state = digest_input(state, path, input);
     }
-    const char *path = result_path(cache, key, manifest->str, manifest->len, NULL),
-               *listed = cache_scratch(cache, ".inputs");
+    const char *path = result_path(cache, key, state), *listed = cache_scratch(cache, ".inputs");
     GStatBuf status;
     if (!write_scratch(listed, manifest) || g_rename(listed, manifest_path(cache, key)) ||
         g_stat(scratch, &status) || g_rename(scratch, path))

@@ -41,3 +41,6 @@ const char *cache_keep(Cache *cache, Digest key, const GPtrArray *inputs, const 
 /* The same for a result in memory, with a guard against damage. `inputs` may be NULL. */
 void cache_save(Cache *cache, Digest key, const GPtrArray *inputs, GString *bytes);
 GMappedFile *cache_load(Cache *cache, Digest key, size_t *size);
+
+/* Adds a copy to a set of inputs, unless that has the path. */
+void add_path(GHashTable *paths, const char *path);

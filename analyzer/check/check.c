@@ -132,7 +132,7 @@ static bool is_repeatable(const Analysis *analysis)
 }
 
 static Results *check_anew(Model *model, const Build *build, Cache *cache, Index *index,
-                           const CheckOptions *options, GError **error)
+                           const CheckOptions *options, Digest key, GError **error)
 {
     ParserOptions parsing = parser_options(model, options);
     g_autoptr(Loader) loader = loader_new(build, cache, index, &parsing);
@@ -162,8 +162,7 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
                          .broken = broken};
     bool done = analyse(&analysis, error);
     if (done && is_repeatable(&analysis))
-        memo_save(cache, memo_key(model, build, cache, options), index, loader_inputs(loader),
-                  results);
+        memo_save(cache, key, index, loader_inputs(loader), results);
     g_clear_pointer(&analysis.phases, g_ptr_array_unref);
     bits_clear();
     program_free(analysis.program);
@@ -176,11 +175,10 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
 {
     progress("pteflow: selecting files");
     g_autoptr(Index) index = index_new(build, cache, model->vocabulary_pattern);
-    Results *results = options->explain_file
-                           ? NULL
-                           : memo_recall(cache, memo_key(model, build, cache, options), index);
+    Digest key = memo_key(model, build, cache, options);
+    Results *results = options->explain_file ? NULL : memo_recall(cache, key, index);
     if (!results)
-        results = check_anew(model, build, cache, index, options, error);
+        results = check_anew(model, build, cache, index, options, key, error);
     if (results) {
         results->tree = build->tree;
         results->configuration = build->origin;

@@ -16,7 +16,7 @@ ParserOptions parser_options(const Model *model, const CheckOptions *options)
 
 char *read_input(const Analysis *analysis, const char *path)
 {
-    g_hash_table_add(loader_inputs(analysis->loader), g_strdup(path));
+    add_path(loader_inputs(analysis->loader), path);
     files_digest(analysis->files, path);
     return files_read(analysis->files, path, NULL);
 }

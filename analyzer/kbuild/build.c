@@ -177,24 +177,21 @@ static int compare_commands(const void *a, const void *b)
     return order ? order : (int)left->flags->len - (int)right->flags->len;
 }
 
-static bool compiles_tree(const Build *build)
+/* Returns whether a command compiles a file of the tree. A compile database may reach the tree
+ * through a link, which then is its view. */
+static bool find_tree_in_commands(Build *build)
 {
-    EACH (const Command, command, build->commands)
-        if (below(real_path(command->source), build->tree))
-            return true;
-    return false;
-}
-
-/* A compile database may reach the tree through a link. */
-static const char *other_name(const Build *build)
-{
+    bool found = false;
     EACH (const Command, command, build->commands) {
         const char *relative = below(real_path(command->source), build->tree);
-        if (relative && g_str_has_suffix(command->source, relative))
-            return intern_printf("%.*s", (int)(strlen(command->source) - strlen(relative) - 1),
-                                 command->source);
+        found |= relative != NULL;
+        if (relative && !build->view && g_str_has_suffix(command->source, relative))
+            build->view = intern_printf(
+                "%.*s", (int)(strlen(command->source) - strlen(relative) - 1), command->source);
+        if (found && build->view)
+            break;
     }
-    return NULL;
+    return found;
 }
 
 Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
@@ -207,12 +204,11 @@ Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
         !(request->database ? read_database(build, request->database, error)
                             : commands_from_kbuild(build, request, cache, error)))
         return NULL;
-    if (!compiles_tree(build)) {
+    if (!find_tree_in_commands(build)) {
         fail(error, "%s compiles no C file of %s", build->origin, request->tree);
         return NULL;
     }
-    if (!build->view)
-        build->view = other_name(build);
+
     g_ptr_array_sort(build->commands, compare_commands);
     for (unsigned i = build->commands->len - 1; i > 0; i--)
         if (!compare_commands(&build->commands->pdata[i - 1], &build->commands->pdata[i]))

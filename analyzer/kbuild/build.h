@@ -55,6 +55,8 @@ void build_stand_in(const Build *build, Files *files, const char *file, const ch
 /* Adds the command if it compiles a C file. Returns that file. */
 const char *add_command(Build *build, const char *directory, char *const *arguments);
 bool command_is_for_module(const Command *command);
+/* Whether both begin their search for a header in the same common folders. */
+bool commands_search_alike(const Command *a, const Command *b);
 void command_free(void *pointer);
 /* Whether `make prepare` has run there since the configuration last changed. */
 bool is_prepared(const char *build_dir);

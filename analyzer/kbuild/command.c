@@ -65,6 +65,14 @@ bool command_is_for_module(const Command *command)
     return g_ptr_array_find(command->flags, g_intern_static_string("-DMODULE"), NULL);
 }
 
+bool commands_search_alike(const Command *a, const Command *b)
+{
+    return a->common_dirs == b->common_dirs &&
+           (!a->common_dirs ||
+            memcmp((void *)a->include_dirs->pdata, (void *)b->include_dirs->pdata,
+                   a->common_dirs * sizeof(char *)) == 0);
+}
+
 void command_free(void *pointer)
 {
     Command *command = pointer;
@@ -141,7 +149,8 @@ void write_commands(const Build *build, GString *bytes)
 {
     const Command *before = &(Command){0};
     EACH (const Command, command, build->commands) {
-        g_string_append_printf(bytes, "%u%s%c", command->common_dirs, command->source, '\0');
+        g_string_append_printf(bytes, "%u", command->common_dirs);
+        append_string(bytes, command->source);
         write_words(command->flags, before->flags, bytes);
         write_words(command->include_dirs, before->include_dirs, bytes);
         before = command;

@@ -59,11 +59,7 @@ static Source *find_include(Index *index, const char *directive, const Source *i
         g_autofree char *path = g_canonicalize_filename(name, folder);
         found = add_source(index, path, command);
     }
-    unsigned common = index->usual->common_dirs;
-    if (command->common_dirs != common ||
-        memcmp((void *)command->include_dirs->pdata, (void *)index->usual->include_dirs->pdata,
-               common * sizeof(char *)) != 0)
-        common = 0;
+    unsigned common = commands_search_alike(command, index->usual) ? command->common_dirs : 0;
     if (!found && common && !g_hash_table_lookup_extended(index->by_name, name, NULL, &found))
         g_hash_table_insert(index->by_name, (void *)name,
                             found = search(index, name, command, 0, common));

@@ -265,8 +265,7 @@ static void take_result(Parser *parser, Task *task)
     g_autoptr(GPtrArray) folders = search_path(parser, parsed),
                          inputs = list_inputs(parsed->ir, parser->index, folders);
     EACH (const char, path, inputs)
-        if (!g_hash_table_contains(parser->inputs, path))
-            g_hash_table_add(parser->inputs, g_strdup(path));
+        add_path(parser->inputs, path);
     cache_keep(parser->cache, task->key, inputs, task->output);
     if (parsed->is_prelude)
         task->group->precompiled =
@@ -374,9 +373,7 @@ static bool heeds(const Parser *parser, const Group *group, const char *macro)
 static bool fits(const Parser *parser, const Group *group, const Command *command)
 {
     const Command *example = group->example;
-    if (!is_clean(group->prelude) || command->common_dirs != example->common_dirs ||
-        memcmp((void *)command->include_dirs->pdata, (void *)example->include_dirs->pdata,
-               command->common_dirs * sizeof(char *)) != 0)
+    if (!is_clean(group->prelude) || !commands_search_alike(command, example))
         return false;
     unsigned matched = 0;
     EACH (const char, flag, command->flags) {
