@@ -152,8 +152,7 @@ void add_path(GHashTable *paths, const char *path)
         g_hash_table_add(paths, g_strdup(path));
 }
 
-static Digest present_state(Cache *cache, Digest key, const char *manifest, size_t size,
-                            GHashTable *inputs)
+static Digest present_state(Cache *cache, Digest key, const char *manifest, size_t size)
 {
     Digest state = key;
     for (const char *at = manifest; at + sizeof(Input) < manifest + size;) {
@@ -163,8 +162,7 @@ static Digest present_state(Cache *cache, Digest key, const char *manifest, size
         if (files_stamp(cache->files, path) != input.stamp)
             input.digest = files_digest(cache->files, path);
         state = digest_input(state, path, input);
-        if (inputs)
-            add_path(inputs, path);
+
         at = next_string(path);
     }
     return state;
@@ -176,10 +174,15 @@ const char *cache_find_inputs(Cache *cache, Digest key, GHashTable *inputs)
     size_t size = 0;
     if (!g_file_get_contents(manifest_path(cache, key), &manifest, &size, NULL))
         return NULL;
-    const char *path = result_path(cache, key, present_state(cache, key, manifest, size, inputs));
+    const char *path = result_path(cache, key, present_state(cache, key, manifest, size));
     /* Pruning goes by access time, which a noatime mount would not keep. */
     const struct timespec touch[] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}};
-    return utimensat(AT_FDCWD, path, touch, 0) ? NULL : path;
+    if (utimensat(AT_FDCWD, path, touch, 0))
+        return NULL;
+    for (size_t at = sizeof(Input); inputs && at < size;
+         at += strlen(manifest + at) + 1 + sizeof(Input))
+        add_path(inputs, manifest + at);
+    return path;
 }
 
 const char *cache_find(Cache *cache, Digest key)
