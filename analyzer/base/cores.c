@@ -16,14 +16,19 @@ void cores_use(unsigned count)
     used = count;
 }
 
+unsigned cores_allowed(void)
+{
+    return allowed;
+}
+
 unsigned cores_spare(void)
 {
     unsigned taken = used;
     return allowed - MIN(taken, allowed);
 }
 
-void cores_wait_for_spare(void)
+void cores_wait(unsigned count, const _Atomic bool *is_over)
 {
-    while (!cores_spare())
+    while (cores_spare() < count && !(is_over && *is_over))
         g_usleep(POLL_MICROSECONDS);
 }

@@ -5,7 +5,7 @@
 
 struct Pattern {
     pcre2_code *code;
-    pcre2_match_data *groups;
+
     char *text;
     GHashTable *answers; /* of pattern_occurs_interned() */
 };
@@ -24,8 +24,7 @@ Pattern *pattern_new(const char *expression, GError **error)
     }
     pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
     Pattern *pattern = g_new(Pattern, 1);
-    *pattern = (Pattern){compiled, pcre2_match_data_create_from_pattern(compiled, NULL),
-                         g_strdup(expression), NULL};
+    *pattern = (Pattern){compiled, g_strdup(expression), NULL};
     return pattern;
 }
 
@@ -50,19 +49,31 @@ void pattern_free(Pattern *pattern)
 {
     g_free(pattern->text);
     g_clear_pointer(&pattern->answers, g_hash_table_unref);
-    pcre2_match_data_free(pattern->groups);
+
     pcre2_code_free(pattern->code);
     g_free(pattern);
 }
 
+/* One for each thread, so that threads can share a pattern. */
+static pcre2_match_data *room_for_match(void)
+{
+    static GPrivate room = G_PRIVATE_INIT((GDestroyNotify)pcre2_match_data_free);
+    pcre2_match_data *own = g_private_get(&room);
+    if (!own)
+        g_private_set(&room, own = pcre2_match_data_create(2, NULL));
+    return own;
+}
+
 bool pattern_next(Pattern *pattern, const char *text, size_t size, Match *match)
 {
-    int groups = pcre2_match(pattern->code, (PCRE2_SPTR)text, size, match->end, PCRE2_NOTEMPTY,
-                             pattern->groups, NULL);
-    if (groups <= 0)
+    pcre2_match_data *found = room_for_match();
+    int groups =
+        pcre2_match(pattern->code, (PCRE2_SPTR)text, size, match->end, PCRE2_NOTEMPTY, found, NULL);
+    /* 0 says that there are more groups than room. */
+    if (groups < 0)
         return false;
-    const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(pattern->groups);
-    const PCRE2_SIZE *group = groups > 1 && offsets[2] != PCRE2_UNSET ? offsets + 2 : offsets;
+    const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(found);
+    const PCRE2_SIZE *group = groups != 1 && offsets[2] != PCRE2_UNSET ? offsets + 2 : offsets;
     *match = (Match){offsets[0], offsets[1], group[0], group[1]};
     return true;
 }

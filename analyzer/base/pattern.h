@@ -20,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)
 /* Finds the match after *match, which starts out zeroed. */
 bool pattern_next(Pattern *pattern, const char *text, size_t size, Match *match);
 bool pattern_occurs(Pattern *pattern, const char *text);
-/* Remembers the answer by the text's address. */
+/* Remembers the answer by the text's address, and so is for one thread. */
 bool pattern_occurs_interned(Pattern *pattern, const char *text);
 
 /* The interned text of the first group. */

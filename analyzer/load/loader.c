@@ -164,15 +164,21 @@ static GPtrArray *note_header_functions(Loader *loader, GPtrArray *results)
     return results;
 }
 
+static GPtrArray *wanted_commands(const Loader *loader)
+{
+    GPtrArray *commands = g_ptr_array_new();
+    EACH (Command, command, loader->build->commands)
+        if (g_hash_table_contains(loader->wanted, command))
+            g_ptr_array_add(commands, command);
+    return commands;
+}
+
 GPtrArray *loader_run(Loader *loader)
 {
-    g_autoptr(GPtrArray) commands = g_ptr_array_new();
-    EACH (Command, command, loader->build->commands) {
-        if (g_hash_table_remove(loader->wanted, command)) {
-            g_hash_table_add(loader->loaded, command);
-            g_ptr_array_add(commands, command);
-        }
-    }
+    g_autoptr(GPtrArray) commands = wanted_commands(loader);
+    g_hash_table_remove_all(loader->wanted);
+    EACH (Command, command, commands)
+        g_hash_table_add(loader->loaded, command);
     GPtrArray *results = g_ptr_array_new();
     parser_run(loader->parser, commands, results);
     return note_header_functions(loader, results);
@@ -181,6 +187,8 @@ GPtrArray *loader_run(Loader *loader)
 GPtrArray *loader_run_text(Loader *loader, const char *text)
 {
     GPtrArray *results = g_ptr_array_new();
+    g_autoptr(GPtrArray) commands = wanted_commands(loader);
+    parser_expect(loader->parser, commands);
     parser_run_text(loader->parser, text, results);
     return note_header_functions(loader, results);
 }

@@ -1,50 +1,11 @@
-#include "load/parser.h"
+#include "load/internal.h"
 
 #include "load/inputs.h"
-#include "load/pool.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 /* A precompiled prelude costs about as much as it saves on this many files. */
 enum { WORTH_A_PRELUDE = 4 };
-
-/* The files that have the same flags. */
-typedef struct {
-    const Command *example;
-    unsigned size, wanted;
-    Parsed *prelude;
-    const char *precompiled;
-    Digest interface;    /* of the prelude, with the flags that it was parsed with */
-    GHashTable *headers; /* the prelude's paths */
-    GPtrArray *sources;  /* and those of them that the index has */
-    GHashTable *heeded;  /* macro -> whether they mention it */
-} Group;
-
-struct Parser {
-    const Build *build;
-    Index *index;
-    Cache *cache;
-    const ParserOptions *options;
-    Pool *pool;
-    GHashTable *groups;     /* Digest -> Group */
-    Group *largest;         /* of the kernel itself: modules do not see all of its headers */
-    GPtrArray *precompiled; /* the groups that have a prelude */
-    GHashTable *inputs;
-    GPtrArray *owned; /* Parsed */
-
-    const char *redirections; /* tells clang of the stand-ins, if there are any */
-    json_t *stand_ins;
-};
-
-typedef struct {
-    Job job;
-    Parsed *parsed;
-    Group *group;
-    Digest key;
-    const char *source, *output, *precompiled;
-    bool is_trimmed; /* the functions of headers that it does not use are left out */
-} Task;
 
 static void parsed_free(void *pointer)
 {
@@ -78,28 +39,6 @@ static Group *group_of(Parser *parser, const Command *command)
         g_hash_table_insert(parser->groups, g_memdup2(&key, sizeof key), group);
     }
     return group;
-}
-
-static const char *write_redirections(Cache *cache, json_t *listed)
-{
-    GHashTable *stand_ins = files_stand_ins(cache_files(cache));
-    if (!g_hash_table_size(stand_ins))
-        return NULL;
-    const char *deleted = cache_scratch(cache, ".h"), *path = cache_scratch(cache, ".json");
-    g_file_set_contents(deleted, "#error this file has been deleted\n", -1, NULL);
-    json_t *roots = json_array();
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, stand_ins);
-    for (void *name, *content; g_hash_table_iter_next(&each, &name, &content);) {
-        json_object_set_new(listed, name, json_string(content ? content : deleted));
-        json_array_append_new(roots, json_pack("{s:s, s:s, s:s}", "type", "file", "name", name,
-                                               "external-contents", content ? content : deleted));
-    }
-    json_t *overlay =
-        json_pack("{s:i, s:b, s:o}", "version", 0, "use-external-names", 0, "roots", roots);
-    json_dump_file(overlay, path, 0);
-    json_decref(overlay);
-    return path;
 }
 
 Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserOptions *options)
@@ -151,144 +90,6 @@ static const char *file_holding(const Parser *parser, const char *text, const ch
     if (g_strcmp0(present, text) != 0)
         g_file_set_contents(path, text, -1, NULL);
     return path;
-}
-
-static json_t *json_strings(const GPtrArray *strings)
-{
-    json_t *list = json_array();
-    EACH (const char, string, strings)
-        json_array_append_new(list, json_string(string));
-    return list;
-}
-
-static GPtrArray *search_path(const Parser *parser, const Parsed *parsed)
-{
-    const Command *command = parsed->command;
-    GPtrArray *folders = g_ptr_array_new();
-    g_autofree char *overlays = g_path_get_dirname(parser->options->overlay);
-    g_ptr_array_add(folders, (void *)parser->options->overlay);
-    g_ptr_array_add(folders, (void *)intern_printf("%s/common", overlays));
-    for (unsigned i = 0;
-         i < (parsed->is_prelude ? command->common_dirs : command->include_dirs->len); i++)
-        g_ptr_array_add(folders, command->include_dirs->pdata[i]);
-    return folders;
-}
-
-static json_t *clang_arguments(const Parser *parser, const Task *task)
-{
-    const Parsed *parsed = task->parsed;
-    json_t *list =
-        json_pack("[s+, s, s, s, s, s]", "--target=", parser->options->target, "-Wno-everything",
-                  "-Werror=implicit-function-declaration", "-ferror-limit=0", "-fno-spell-checking",
-                  parsed->is_prelude ? "-xc-header" : "-xc");
-    g_autoptr(GPtrArray) folders = search_path(parser, parsed);
-    EACH (const char, folder, folders)
-        json_array_append_new(list, json_sprintf("-I%s", folder));
-    const GPtrArray *flags = parsed->command->flags;
-    for (unsigned i = 0; i < flags->len; i++) {
-        if (parsed->prelude && g_str_equal(flags->pdata[i], "-include"))
-            i++;
-        else
-            json_array_append_new(list, json_string(flags->pdata[i]));
-    }
-
-    if (!parsed->prelude && !parsed->is_prelude)
-        json_array_append_new(list, json_string("-DPTEFLOW_ALONE"));
-    json_array_append_new(list, json_string(task->source));
-    return list;
-}
-
-/* What the result depends on, besides the prelude and the files that are read. */
-static json_t *describe_task(const Parser *parser, const Task *task)
-{
-    const ParserOptions *options = parser->options;
-    return json_pack("{s:o, s:o, s:o, s:i, s:b}", "arguments", clang_arguments(parser, task),
-                     "kinds", json_strings(options->kinds), "marked", json_strings(options->marked),
-                     "flag_kinds", (int)options->flag_kinds, "trimmed", task->is_trimmed);
-}
-
-static Digest task_key(const Parser *parser, const Task *task, const json_t *request)
-{
-    g_autofree char *identity = json_dumps(request, JSON_COMPACT);
-    Digest key =
-        digest_text(files_digest(cache_files(parser->cache), parser->options->worker), identity);
-    return task->parsed->prelude ? digest_number(key, task->group->interface) : key;
-}
-
-static void write_request(const Parser *parser, Task *task, json_t *request)
-{
-    if (task->is_trimmed) {
-        const Parsed *parsed = task->parsed;
-        g_autoptr(GPtrArray) sources = index_included(
-            parser->index, parsed->command, parsed->prelude ? task->group->headers : NULL);
-        json_object_set_new(request, "sources", json_strings(sources));
-    }
-    /* The cache has checked the headers by content; clang would go by their time stamps. */
-    const char *const shared[] = {"-include-pch", task->group->precompiled, "-Xclang",
-                                  "-fno-validate-pch"};
-    for (size_t i = 0; task->parsed->prelude && i < G_N_ELEMENTS(shared); i++)
-        json_array_append_new(json_object_get(request, "arguments"), json_string(shared[i]));
-    if (parser->redirections)
-        json_array_append_new(json_object_get(request, "arguments"),
-                              json_sprintf("-ivfsoverlay%s", parser->redirections));
-    json_object_set(request, "stand_ins", parser->stand_ins);
-    task->output = cache_scratch(parser->cache, ".ir");
-    json_object_set_new(request, "output", json_string(task->output));
-    if (task->parsed->is_prelude) {
-        task->precompiled = cache_scratch(parser->cache, ".pch");
-        json_object_set_new(request, "precompiled", json_string(task->precompiled));
-    }
-    task->job.request = json_dumps(request, JSON_COMPACT);
-    task->job.label = build_relative(parser->build, task->source);
-}
-
-static bool find_in_cache(Parser *parser, Task *task)
-{
-    const char *unit = cache_find_inputs(parser->cache, task->key, parser->inputs);
-    if (unit && task->parsed->is_prelude)
-        task->group->precompiled = cache_find(parser->cache, task->key + 1);
-    if (unit && (!task->parsed->is_prelude || task->group->precompiled))
-        task->parsed->ir = ir_open(unit, NULL);
-    return task->parsed->ir != NULL;
-}
-
-static void take_result(Parser *parser, Task *task)
-{
-    Parsed *parsed = task->parsed;
-    g_autoptr(GError) error = NULL;
-    parsed->failure = task->job.failure;
-    if (!parsed->failure && !(parsed->ir = ir_open(task->output, &error)))
-        parsed->failure = g_intern_string(error->message);
-    if (!parsed->ir)
-        return;
-    task->group->precompiled = parsed->is_prelude ? task->precompiled : task->group->precompiled;
-    g_autoptr(GPtrArray) folders = search_path(parser, parsed),
-                         inputs = list_inputs(parsed->ir, parser->index, folders);
-    EACH (const char, path, inputs)
-        add_path(parser->inputs, path);
-    cache_keep(parser->cache, task->key, inputs, task->output);
-    if (parsed->is_prelude)
-        task->group->precompiled =
-            cache_keep(parser->cache, task->key + 1, inputs, task->precompiled);
-}
-
-static void run_tasks(Parser *parser, const GPtrArray *tasks)
-{
-    g_autoptr(GPtrArray) missing = g_ptr_array_new();
-    EACH (Task, task, tasks) {
-        json_t *request = describe_task(parser, task);
-        task->key = task_key(parser, task, request);
-        if (!find_in_cache(parser, task)) {
-            write_request(parser, task, request);
-            g_ptr_array_add(missing, task);
-        }
-        json_decref(request);
-    }
-    pool_run(parser->pool, missing); /* a Task starts with its Job */
-    EACH (Task, task, missing)
-        take_result(parser, task);
-    EACH (Task, task, tasks)
-        g_clear_pointer(&task->job.request, free);
 }
 
 static Task *add_task(Parser *parser, GPtrArray *tasks, const Command *command, const char *source)
@@ -358,7 +159,8 @@ static void make_prelude(Parser *parser, Group *group, GPtrArray *results)
 
 static bool heeds(const Parser *parser, const Group *group, const char *macro)
 {
-    if (g_ptr_array_find_with_equal_func(parser->options->harmless, macro, g_str_equal, NULL))
+    if (!group->sources->len ||
+        g_ptr_array_find_with_equal_func(parser->options->harmless, macro, g_str_equal, NULL))
         return false;
     void *answer = NULL;
     if (!g_hash_table_lookup_extended(group->heeded, macro, NULL, &answer))
@@ -369,11 +171,12 @@ static bool heeds(const Parser *parser, const Group *group, const char *macro)
     return answer != NULL;
 }
 
-/* Whether the command has the group's flags, and at most more macros that its prelude ignores. */
+/* Whether the command has the group's flags, and at most more macros that its prelude ignores.
+ * Before that is parsed, it heeds none. */
 static bool fits(const Parser *parser, const Group *group, const Command *command)
 {
     const Command *example = group->example;
-    if (!is_clean(group->prelude) || !commands_search_alike(command, example))
+    if (!commands_search_alike(command, example))
         return false;
     unsigned matched = 0;
     EACH (const char, flag, command->flags) {
@@ -409,6 +212,24 @@ static void join_a_prelude(const Parser *parser, Task *task)
 static bool lacks_header(const Parsed *parsed)
 {
     return parsed->ir && missing_header(parsed->ir, parsed->ir->problems);
+}
+
+static bool is_loner(Parser *parser, const Command *command, const GPtrArray *commands)
+{
+    if (fits(parser, parser->largest, command))
+        return false;
+    unsigned alike = 0;
+    EACH (const Command, other, commands)
+        alike += fits(parser, group_of(parser, other), command);
+    return alike < WORTH_A_PRELUDE;
+}
+
+void parser_expect(Parser *parser, const GPtrArray *commands)
+{
+    parser->fillers = g_ptr_array_new_with_free_func(g_free);
+    EACH (const Command, command, commands)
+        if (is_loner(parser, command, commands))
+            add_task(parser, parser->fillers, command, command->source)->is_trimmed = true;
 }
 
 void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results)

@@ -32,6 +32,10 @@ void parser_free(Parser *parser);
 /* The set of the paths on which all that was parsed depends. It owns them. */
 GHashTable *parser_inputs(const Parser *parser);
 
+/* Announces commands that parser_run() will get. If the next prelude is not in the cache, those
+ * that cannot share one are parsed into the cache meanwhile. */
+void parser_expect(Parser *parser, const GPtrArray *commands);
+
 /* Appends to `results` a Parsed for each command, and before it one for a prelude that is new. */
 void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results);
 

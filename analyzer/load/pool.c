@@ -21,7 +21,8 @@ typedef struct {
 
 struct Pool {
     const char *program;
-    unsigned size;
+    GQueue jobs; /* not yet assigned */
+    unsigned size, started;
     Worker workers[];
 };
 
@@ -66,8 +67,11 @@ void pool_free(Pool *pool)
     g_free(pool);
 }
 
-static void assign(const Pool *pool, Worker *worker, Job *job)
+static void assign(Pool *pool, Worker *worker, Job *job)
 {
+    pool->started++;
+    progress("pteflow: parsing %u/%u %s", pool->started, pool->started + pool->jobs.length,
+             job->label);
     if (!worker->process) {
         g_autoptr(GError) error = NULL;
         int input = -1, output = -1;
@@ -103,24 +107,33 @@ static void collect(Worker *worker, bool has_answer)
     worker->job = NULL;
 }
 
-void pool_run(Pool *pool, const GPtrArray *jobs)
+/* Returns how many workers are busy. */
+static unsigned assign_jobs(Pool *pool)
+{
+    unsigned busy = 0;
+    for (Worker *worker = pool->workers; worker < pool->workers + pool->size; worker++) {
+        while (!worker->job && pool->jobs.length)
+            assign(pool, worker, g_queue_pop_head(&pool->jobs));
+        busy += worker->job != NULL;
+    }
+    return busy;
+}
+
+void pool_add(Pool *pool, Job *job)
+{
+    g_queue_push_tail(&pool->jobs, job);
+    cores_use(1 + assign_jobs(pool));
+}
+
+void pool_finish(Pool *pool)
 {
     g_autofree struct pollfd *waits = g_new0(struct pollfd, pool->size);
-    for (unsigned next = 0;;) {
-        unsigned busy = 0;
+    for (unsigned busy; (busy = assign_jobs(pool));) {
+        cores_use(busy);
         for (unsigned i = 0; i < pool->size; i++) {
-            Worker *worker = &pool->workers[i];
-            while (!worker->job && next < jobs->len) {
-                Job *job = jobs->pdata[next++];
-                progress("pteflow: parsing %u/%u %s", next, jobs->len, job->label);
-                assign(pool, worker, job);
-            }
+            const Worker *worker = &pool->workers[i];
             waits[i] = (struct pollfd){worker->job ? fileno(worker->answers) : -1, POLLIN, 0};
-            busy += worker->job != NULL;
         }
-        cores_use(MAX(busy, 1));
-        if (!busy)
-            return;
         poll(waits, pool->size, POLL_MILLISECONDS);
         for (unsigned i = 0; i < pool->size; i++) {
             Worker *worker = &pool->workers[i];
@@ -128,4 +141,6 @@ void pool_run(Pool *pool, const GPtrArray *jobs)
                 collect(worker, waits[i].revents != 0);
         }
     }
+    cores_use(1);
+    pool->started = 0;
 }

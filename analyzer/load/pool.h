@@ -8,7 +8,7 @@ typedef struct Pool Pool;
 typedef struct {
     char *request;
     const char *label;   /* for the progress line */
-    const char *failure; /* set by pool_run(); NULL if the job was done */
+    const char *failure; /* set by pool_finish(); NULL if the job was done */
 } Job;
 
 /* For one job of a parser or another engine: PTEFLOW_ENGINE_TIMEOUT, or else five minutes. */
@@ -16,4 +16,6 @@ int64_t job_seconds(void);
 
 Pool *pool_new(const char *program, unsigned size);
 void pool_free(Pool *pool);
-void pool_run(Pool *pool, const GPtrArray *jobs);
+/* Starts the job at once if a worker is free. */
+void pool_add(Pool *pool, Job *job);
+void pool_finish(Pool *pool);

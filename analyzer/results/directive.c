@@ -8,7 +8,11 @@ static const char SPACES[] = " \t\r\n\f\v";
 
 bool mentions_directive(const char *text)
 {
-    return strcasestr(text, MARK) != NULL;
+    /* Many times faster than strcasestr(), and every file with analysed code is searched. */
+    static Pattern *mark;
+    if (!mark)
+        mark = pattern_printf("(?i)%s", MARK);
+    return pattern_occurs(mark, text);
 }
 
 typedef struct {
