@@ -194,7 +194,7 @@ static Value variable_contents(Run *run, Entity *variable, const Access *access)
     Entity *location = access->field ? access->field : variable;
     bool all_writers_known =
         variable->traced &&
-        (access->field ? location->traced || !variable->escapes : !variable->escapes);
+        (!variable->escapes || (access->field && location->traced && !location->escapes));
     if (is_fixed || (all_writers_known && !variable->writers->len &&
                      (!variable->escapes || !has_function_writer(location))))
         return initialized_value(run, variable, access);
@@ -220,7 +220,7 @@ Value initial_contents(Run *run, const Access *access)
     const Origin *pointer = origin_of(base);
     bool from_caller = pointer && pointer->root;
     bool ask_caller = from_caller && (!field || program_on_stack(run->program, field));
-    if (!ask_caller && field && field->traced && field->writers->len &&
+    if (!ask_caller && field && field->traced && !field->escapes && field->writers->len &&
         field->writers->len <= MAX_WRITERS)
         return written_value(run, field, NULL, access);
     Value value =

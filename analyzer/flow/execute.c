@@ -194,6 +194,8 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
     case IR_CLOBBER:
         change_block(a, &state->path, instr);
         break;
+    case IR_EXPOSE:
+        break;
     case IR_ARGUMENT:
         return a->values[instr->a];
     case IR_CALL:

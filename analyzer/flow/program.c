@@ -251,6 +251,9 @@ static void scan_instruction(Program *program, Entity *owner, const IrInstr *ins
     case IR_POINTS_TO:
         owner->may_store |= program->environment.roles[instr->kind] <= ROLE_RAW_ENTRY;
         break;
+    case IR_EXPOSE:
+        program_field(program, owner->unit, instr->name)->escapes = true;
+        break;
     case IR_ARGUMENT:
         if (!(instr->flags & IR_READ_ONLY))
             note_escape(owner, instr->a);

@@ -119,6 +119,10 @@ static Operand plain_address(Lowering *l, Place place)
 
 Operand address_of(Lowering *l, Place place)
 {
+    IrKind kind = place.shape->class == SHAPE_ARRAY ? target_of(l, place.shape)->kind : place.kind;
+    if (place.field && place.shape->class != SHAPE_RECORD &&
+        (place.is_private || is_flag_kind(l, kind)))
+        emit(l, (IrInstr){.op = IR_EXPOSE, .name = place.field});
     note_kind(l, place);
     return plain_address(l, place);
 }
