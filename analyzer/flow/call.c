@@ -117,6 +117,15 @@ static Value unknown_result(const Site *site, const char *what, Entity *entity)
                          (Origin){.what = what, .entity = entity});
 }
 
+/* A callee that may not write an object may still write what the object points to. */
+static void add_held(Term *pointer, GPtrArray *pointers)
+{
+    const Object *object = pointer->has_object ? object_of(address_split(pointer, 0).base) : NULL;
+    for (const Held *held = object ? object->held : NULL; held; held = held->next)
+        g_ptr_array_add(pointers, held->object->address);
+}
+
+/* For a call through a pointer, `callee` is the field or variable that holds it, if any. */
 static void skip_call(const Site *site, Path *path, Entity *callee)
 {
     g_autoptr(GPtrArray) callees = g_ptr_array_new(), pointers = g_ptr_array_new();
@@ -130,19 +139,20 @@ static void skip_call(const Site *site, Path *path, Entity *callee)
         else if (flags & IR_POINTER ? !(flags & IR_READ_ONLY)
                                     : is_local(site->arguments[i].term) && !(flags & IR_BY_ADDRESS))
             g_ptr_array_add(pointers, site->arguments[i].term);
+        else
+            add_held(site->arguments[i].term, pointers);
     }
-    if (pointers->len || (callee && (callee->body || callees->len > 1)))
+    if (pointers->len ||
+        (callee && (callee->body || callee->class != ENTITY_FUNCTION || callees->len > 1)))
         path->memory = memory_after_call(site->run, path->memory, callees, pointers);
 }
 
-/* memset, memcpy and memmove, under any of the prefixes that compilers and kernels give them. */
 static bool call_block_function(const Site *site, Path *path, const char *name)
 {
-    const char *base = strrchr(name, '_') ? strrchr(name, '_') + 1 : name;
-    bool sets = g_str_equal(base, "memset");
-    if (site->count != 3 || (base != name && *name != '_') ||
-        (!sets && !g_str_equal(base, "memcpy") && !g_str_equal(base, "memmove")))
+    IrBlockFunction kind = ir_block_function(name, site->count);
+    if (!kind)
         return false;
+    bool sets = kind == IR_BLOCK_SET;
     Term *to = site->arguments[0].term, *from = site->arguments[1].term,
          *size = site->arguments[2].term;
     Address target = address_split(to, 0);
@@ -179,7 +189,7 @@ static Value call_function(const Site *site, Path *path, Entity *callee)
 
 typedef struct {
     const Site *site;
-    const Entity *field; /* that the pointer was read from */
+    Entity *field; /* that the pointer was read from */
     Path before, after;
     Value result;
 } Dispatch;
@@ -193,7 +203,10 @@ static void call_one(Dispatch *dispatch, Term *condition, Entity *callee, Entity
         callee ? call_function(dispatch->site, &path, callee)
                : unknown_result(dispatch->site, "the result of a call through a pointer", wanted);
     if (!callee)
-        skip_call(dispatch->site, &path, NULL);
+        skip_call(dispatch->site, &path,
+                  dispatch->field                              ? dispatch->field
+                  : wanted && wanted->class != ENTITY_FUNCTION ? wanted
+                                                               : NULL);
     Maker maker = maker_of(run);
     Term *taken = path_join(run, &dispatch->after, &path);
     if (result.term)
@@ -236,7 +249,7 @@ Value execute_call(Activation *a, Path *path, const IrInstr *instr)
     Dispatch dispatch = {.site = &site, .before = *path};
     if (source->op == IR_LOAD || source->op == IR_GET)
         dispatch.field = program_field(run->program, unit, source->name);
-    consult(run->program, (Entity *)dispatch.field, CONSULT_FACTS);
+    consult(run->program, dispatch.field, CONSULT_FACTS);
     pointer_cases(a->values[instr->a].term, 0, call_case, &dispatch);
     *path = dispatch.after;
     return dispatch.result;

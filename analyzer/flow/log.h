@@ -57,11 +57,14 @@ static inline const void *alias_class(const Access *access)
     return access->field ? (const void *)access->field : GUINT_TO_POINTER(access->width);
 }
 
-/* A bare pointer may also lead to a field of a local variable that has escaped. */
+/* A bare pointer may also lead to a field of a local variable that has escaped, or to one whose
+ * address is taken. */
 static inline const void *other_alias_class(const Access *access)
 {
     const Object *object = object_of(access->at.base);
-    return object && object->escaped ? GUINT_TO_POINTER(access->width) : alias_class(access);
+    bool is_pointed_to = access->field && access->field->escapes && !access->is_entry;
+    return (object ? object->escaped : is_pointed_to) ? GUINT_TO_POINTER(access->width)
+                                                      : alias_class(access);
 }
 
 static inline bool may_alias(const Access *a, const Access *b)

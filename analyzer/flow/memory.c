@@ -75,11 +75,18 @@ static Value read_block(Run *run, const Memory *node, const Access *access)
                                   : memory_read(run, node->before, &source);
 }
 
-/* Only code that names such a field can change it, or code that is given its address. */
+/* Only code that names such a field can change it, unless it is exposed. */
 static bool is_sealed(const Access *access)
 {
     return access->field &&
            (is_flag_role(access->role) || access->field->declared.flags & IR_PRIVATE);
+}
+
+/* Local flags whose address lies where any call may find it. */
+static bool has_escaped(const Access *access)
+{
+    const Object *object = object_of(access->at.base);
+    return object && object->escaped && is_flag_role(access->role) && !access->is_entry;
 }
 
 static bool is_handed(const Memory *call, const Access *access)
@@ -102,15 +109,16 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
     Entity *variable = object ? object->entity : NULL;
     if (variable && (variable->traits & TRAIT_STATE || variable->declared.flags & IR_READ_ONLY))
         return (Value){0};
-    bool handed = is_handed(node, access);
+    bool handed = is_handed(node, access) || has_escaped(access);
     bool sealed = is_sealed(access) && node->call.callee_count;
     bool exposed = handed || (sealed && is_reachable(object));
     /* An entry obeys the rules, whoever wrote it. */
-    bool changed = handed && (!sealed || (access->field->escapes && !access->is_entry));
+    bool changed = handed && (!sealed || (access->field->is_exposed && !access->is_entry));
     Entity *culprit = NULL;
     for (unsigned i = 0; i < node->call.callee_count && !culprit; i++) {
         Entity *callee = node->call.callees[i];
-        bool unseen = !callee->body && node->call.callee_count == 1;
+        bool unseen =
+            (!callee->body || callee->class != ENTITY_FUNCTION) && node->call.callee_count == 1;
         if (changed || (handed && unseen) || (variable && may_write(run, callee, variable)) ||
             (exposed && sealed && may_write(run, callee, access->field)))
             culprit = callee;
@@ -118,7 +126,8 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
     if (!changed && !culprit)
         return (Value){0};
     run->machinery->point = node->point;
-    return unknown_contents(run, access, "memory that a call may have changed", culprit);
+    return unknown_contents(run, access, "memory that a call may have changed",
+                            culprit && culprit->class == ENTITY_FUNCTION ? culprit : NULL);
 }
 
 /* A word that a loop only sets bits in still decides branches with the bits that it had before. */
@@ -263,7 +272,7 @@ static Memory *skip_unrelated(const Run *run, Memory *node, const Access *access
              other_class =
                  node && aliasable && object ? footprint_bit(run, other_alias_class(access)) : 0;
     bool minds_calls = (object && object->entity && object->entity->writers->len) ||
-                       (is_sealed(access) && is_reachable(object));
+                       (is_sealed(access) && is_reachable(object)) || has_escaped(access);
     for (; node && !(object && node->serial <= object->birth); node = node->above) {
         const Footprint *footprint = node->footprint;
         bool related = true;

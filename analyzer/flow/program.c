@@ -252,7 +252,8 @@ static void scan_instruction(Program *program, Entity *owner, const IrInstr *ins
         owner->may_store |= program->environment.roles[instr->kind] <= ROLE_RAW_ENTRY;
         break;
     case IR_EXPOSE:
-        program_field(program, owner->unit, instr->name)->escapes = true;
+        program_field(program, owner->unit, instr->name)->escapes |= !instr->imm;
+        program_field(program, owner->unit, instr->name)->is_exposed = true;
         break;
     case IR_ARGUMENT:
         if (!(instr->flags & IR_READ_ONLY))
@@ -315,6 +316,30 @@ GHashTable *program_reaching(const GPtrArray *functions)
     return reaching;
 }
 
+/* The functions that may lead to a write, and the fields and variables that point to one of them.
+ */
+static GHashTable *leading_to_writes(const Program *program, const Entity *location)
+{
+    GHashTable *leading = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    EACH (Entity, writer, location->writers)
+        if (writer->class == ENTITY_FUNCTION)
+            g_ptr_array_add(queue, writer);
+    if (location->class == ENTITY_VARIABLE && location->escapes &&
+        value_role(program, location->declared.kind, location->declared.flags) == ROLE_PROTECTION)
+        g_ptr_array_extend(queue, location->referrers, NULL, NULL);
+    EACH (Entity, entity, queue) {
+        if (!g_hash_table_add(leading, entity))
+            continue;
+        /* A table's entries are called through its fields, and not by whoever names the table. */
+        if (entity->class != ENTITY_VARIABLE || entity->declared.flags & IR_POINTER)
+            g_ptr_array_extend(queue, entity->referrers, NULL, NULL);
+        if (entity->class == ENTITY_FUNCTION)
+            g_ptr_array_extend(queue, entity->pointers, NULL, NULL);
+    }
+    return leading;
+}
+
 bool program_may_write(Program *program, const Entity *function, Entity *location)
 {
     if (!location->writers->len)
@@ -322,7 +347,7 @@ bool program_may_write(Program *program, const Entity *function, Entity *locatio
     if (location->reach_generation != program->generation) {
         location->reach_generation = program->generation;
         g_clear_pointer(&location->reaches_writer, g_hash_table_unref);
-        location->reaches_writer = program_reaching(location->writers);
+        location->reaches_writer = leading_to_writes(program, location);
         location->reach_digest = 0;
         GHashTableIter each;
         g_hash_table_iter_init(&each, location->reaches_writer);

@@ -67,6 +67,7 @@ struct Entity {
     GPtrArray *writers;
     GPtrArray *pointers; /* a field's possible functions; the fields that may hold a function */
     bool escapes;        /* its address goes where it cannot be followed */
+    bool is_exposed;     /* a field that escapes, or is written along with its whole record */
     bool may_store;      /* it writes something that may be an entry */
     bool may_lose;       /* it converts flags in a way that may drop some */
 

@@ -47,6 +47,15 @@ static IrInstr lower_argument(Lowering *l, CXCursor argument)
     return instr;
 }
 
+static void note_overwritten(Lowering *l, CXCursor pointer, uint32_t value)
+{
+    const Shape *shape = shape_of(l, strip(l, pointer, true));
+
+    if ((shape->class == SHAPE_POINTER || shape->class == SHAPE_ARRAY) &&
+        emitted(l, value)->op != IR_SLOT_ADDRESS)
+        expose_fields(l, target_of(l, shape), false);
+}
+
 Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
 {
     static const char BUILTIN[] = "__builtin_";
@@ -73,6 +82,8 @@ Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
     IrInstr *arguments = ARENA_ARRAY(&l->body_arena, IrInstr, children.count);
     for (unsigned i = 1; i < children.count; i++)
         arguments[i] = lower_argument(l, children.items[i]);
+    if (call.op == IR_CALL && ir_block_function(cursor_name(callee), children.count - 1))
+        note_overwritten(l, children.items[1], arguments[1].a);
     for (unsigned i = 1; i < children.count; i++)
         emit(l, arguments[i]);
     describe(l, shape, &call.kind, &call.flags);

@@ -280,7 +280,7 @@ static Operand mark_truth_mask(Lowering *l, Operand result, IrOp op, Children op
     for (unsigned i = 0; op == IR_AND && !result.is_constant && i < 2; i++) {
         if (!is_truth_value(l, operands.items[i]))
             continue;
-        IrInstr *instr = &g_array_index(l->ir->instrs, IrInstr, l->body.first_instr + result.instr);
+        IrInstr *instr = emitted(l, result.instr);
         instr->flags |= IR_LOSSY;
         instr->kind = shape_of(l, operands.items[!i])->kind;
     }

@@ -154,6 +154,9 @@ void end_path(Lowering *l, IrInstr instr);
 Place new_slot(Lowering *l, const Shape *shape, const char *name);
 Place variable_place(Lowering *l, CXCursor declaration);
 Place member_place(Lowering *l, Place record, const Field *field);
+/* For a record that is written as a whole, through a pointer. A copy comes from another of its
+ * type. */
+void expose_fields(Lowering *l, const Shape *record, bool by_copy);
 Place lower_place(Lowering *l, CXCursor cursor);
 Operand address_of(Lowering *l, Place place);
 Operand load(Lowering *l, Place place, CXCursor cursor);
@@ -182,6 +185,11 @@ uint32_t symbol_of(Lowering *l, CXCursor declaration);
 /* With `everything`, also the header functions that nothing in the unit uses. */
 void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, const Files *disk,
                 bool everything, IrBuilder *ir);
+
+static inline IrInstr *emitted(const Lowering *l, uint32_t value)
+{
+    return &g_array_index(l->ir->instrs, IrInstr, l->body.first_instr + value);
+}
 
 /* libclang makes several cursors for one declaration or statement; this is the same in all. */
 static inline void *node_of(CXCursor cursor)

@@ -67,6 +67,29 @@ static void note_kind(Lowering *l, Place place)
                           .name = place.field});
 }
 
+/* Says that the field may be written without being named. Other fields always are taken to be. */
+static void expose(Lowering *l, IrString field, const Shape *shape, IrKind kind, bool is_private,
+                   bool by_copy)
+{
+    kind = shape->class == SHAPE_ARRAY ? target_of(l, shape)->kind : kind;
+    if (field && shape->class != SHAPE_RECORD && (is_private || is_flag_kind(l, kind)))
+        emit(l, (IrInstr){.op = IR_EXPOSE, .imm = by_copy, .name = field});
+}
+
+void expose_fields(Lowering *l, const Shape *record, bool by_copy)
+{
+    while (record->class == SHAPE_ARRAY)
+        record = target_of(l, record);
+    if (record->canonical.kind != CXType_Record || is_flag_kind(l, record->kind))
+        return;
+    Children fields = fields_of(l, record);
+    for (unsigned i = 0; i < fields.count; i++) {
+        const Field *field = field_of(l, fields.items[i]);
+        expose(l, field->name, field->shape, field->shape->kind, field->is_private, by_copy);
+        expose_fields(l, field->shape, by_copy);
+    }
+}
+
 Place member_place(Lowering *l, Place record, const Field *field)
 {
     Place member = record;
@@ -82,6 +105,8 @@ Place member_place(Lowering *l, Place record, const Field *field)
         return member;
     }
     member.kind = field->shape->kind;
+    if (clang_getCursorSemanticParent(field->cursor).kind == CXCursor_UnionDecl)
+        expose(l, field->name, field->shape, member.kind, field->is_private, false);
     if (field->name) {
         member.field = field->name;
         member.is_private = field->is_private;
@@ -119,10 +144,7 @@ static Operand plain_address(Lowering *l, Place place)
 
 Operand address_of(Lowering *l, Place place)
 {
-    IrKind kind = place.shape->class == SHAPE_ARRAY ? target_of(l, place.shape)->kind : place.kind;
-    if (place.field && place.shape->class != SHAPE_RECORD &&
-        (place.is_private || is_flag_kind(l, kind)))
-        emit(l, (IrInstr){.op = IR_EXPOSE, .name = place.field});
+    expose(l, place.field, place.shape, place.kind, place.is_private, false);
     note_kind(l, place);
     return plain_address(l, place);
 }
@@ -155,6 +177,8 @@ Operand load(Lowering *l, Place place, CXCursor cursor)
 
 void store(Lowering *l, Place place, Operand value, CXCursor cursor)
 {
+    if (!place.is_slot)
+        expose_fields(l, place.shape, true);
     IrInstr instr = {.op = IR_COPY, .imm = place.shape->size * 8};
     if (travels_as_address(place.shape) || place.shape->class == SHAPE_OTHER) {
         instr.a = use(l, plain_address(l, place));

@@ -181,7 +181,11 @@ static void lower_asm(Lowering *l, CXCursor cursor)
                          (operand.kind == CXCursor_UnaryOperator &&
                           clang_getCursorUnaryOperatorKind(operand) == CXUnaryOperator_Deref);
         if (!is_lvalue) {
-            lower_value(l, operand);
+            Operand value = lower_value(l, operand);
+            /* It may write to a variable whose address it is given. */
+            if (!value.is_constant && shape_of(l, operand)->class == SHAPE_POINTER &&
+                emitted(l, value.instr)->op == IR_SLOT_ADDRESS)
+                emit(l, (IrInstr){.op = IR_CLOBBER, .a = value.instr});
             continue;
         }
         Place place = lower_place(l, operand);

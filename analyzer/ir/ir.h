@@ -154,6 +154,10 @@ void ir_print_body(const IrUnit *unit, const IrBody *body, GString *out);
 /* What a binary operation gives on constants. False if C leaves that undefined. */
 bool ir_fold(IrOp op, bool is_signed, unsigned width, uint64_t a, uint64_t b, uint64_t *result);
 
+typedef enum { IR_NO_BLOCK, IR_BLOCK_SET, IR_BLOCK_COPY } IrBlockFunction;
+/* memset, memcpy and memmove, under any of the prefixes that compilers and kernels give them. */
+IrBlockFunction ir_block_function(const char *name, unsigned argument_count);
+
 static inline uint64_t sign_extend(uint64_t value, unsigned width)
 {
     return has_bit(value, width - 1) ? value | ~low_bits(width) : value;
