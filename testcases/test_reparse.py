@@ -30,15 +30,17 @@ class Reparse(KernelTest):
                    "    save(&saved, _PAGE_BASE);\n    set_pte(p, __pte(saved.inner.flags));\n}\n")
         self.assertEqual(self.after("DROPPED", "DROPPED"), (True, []))
 
+    def findings(self, *options):
+        return json.loads(pteflow("check", self.tree, *options, "--engines=flow", "--format=json",
+                                  program=self.program).stdout)
+
     def after(self, old: str, new: str) -> tuple[bool, list[str]]:
         """Whether the includer was parsed, and the rules that it breaks."""
         self.edit(HEADER, old, new)
         self.requests.write_text("")
-        command = ["check", self.tree, *self.build_options(), "--engines=flow", "--format=json"]
-        cached = json.loads(pteflow(*command, program=self.program).stdout)
+        cached = self.findings(*self.build_options())
         parsed = USER in self.requests.read_text()
-        cold = pteflow(*command[:4], *command[6:], "--no-cache", program=self.program)
-        self.assertEqual(cached, json.loads(cold.stdout))
+        self.assertEqual(cached, self.findings("--compile-commands", self.database, "--no-cache"))
         return parsed, rules_of(cached)
 
     def test_comments_and_spacing(self):

@@ -19,7 +19,7 @@ static void add_entries(GOptionContext *context, Options *o, unsigned takes)
                                   {"compile-commands", 0, 0, G_OPTION_ARG_FILENAME, &o->database,
                                    "Use this compile_commands.json", "FILE"},
                                   {"jobs", 'j', 0, G_OPTION_ARG_INT, &o->jobs,
-                                   "Parse with this many processes (default: all cores)", "N"},
+                                   "Use this many cores (default: all cores)", "N"},
                                   {"cache-dir", 0, 0, G_OPTION_ARG_FILENAME, &o->cache_dir,
                                    "Keep the cache here (default: ~/.cache/pteflow)", "DIR"},
                                   {"no-cache", 0, 0, G_OPTION_ARG_NONE, &o->no_cache,

@@ -197,16 +197,14 @@ typedef struct {
 static void call_one(Dispatch *dispatch, Term *condition, Entity *callee, Entity *wanted)
 {
     Run *run = dispatch->site->run;
+    Entity *variable = wanted && wanted->class == ENTITY_VARIABLE ? wanted : NULL;
     Path path = dispatch->before;
     path.guard = guard_add(run, path.guard, condition);
     Value result =
         callee ? call_function(dispatch->site, &path, callee)
                : unknown_result(dispatch->site, "the result of a call through a pointer", wanted);
     if (!callee)
-        skip_call(dispatch->site, &path,
-                  dispatch->field                              ? dispatch->field
-                  : wanted && wanted->class != ENTITY_FUNCTION ? wanted
-                                                               : NULL);
+        skip_call(dispatch->site, &path, dispatch->field ? dispatch->field : variable);
     Maker maker = maker_of(run);
     Term *taken = path_join(run, &dispatch->after, &path);
     if (result.term)

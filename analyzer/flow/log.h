@@ -63,8 +63,8 @@ static inline const void *other_alias_class(const Access *access)
 {
     const Object *object = object_of(access->at.base);
     bool is_pointed_to = access->field && access->field->escapes && !access->is_entry;
-    return (object ? object->escaped : is_pointed_to) ? GUINT_TO_POINTER(access->width)
-                                                      : alias_class(access);
+    bool is_exposed = object ? object->escaped : is_pointed_to;
+    return is_exposed ? GUINT_TO_POINTER(access->width) : alias_class(access);
 }
 
 static inline bool may_alias(const Access *a, const Access *b)

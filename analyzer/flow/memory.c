@@ -75,7 +75,7 @@ static Value read_block(Run *run, const Memory *node, const Access *access)
                                   : memory_read(run, node->before, &source);
 }
 
-/* Only code that names such a field can change it, unless it is exposed. */
+/* Only code that names such a field can change it, unless its address escapes. */
 static bool is_sealed(const Access *access)
 {
     return access->field &&
@@ -113,7 +113,7 @@ static Value read_call(Run *run, const Memory *node, const Access *access)
     bool sealed = is_sealed(access) && node->call.callee_count;
     bool exposed = handed || (sealed && is_reachable(object));
     /* An entry obeys the rules, whoever wrote it. */
-    bool changed = handed && (!sealed || (access->field->is_exposed && !access->is_entry));
+    bool changed = handed && (!sealed || (access->field->escapes && !access->is_entry));
     Entity *culprit = NULL;
     for (unsigned i = 0; i < node->call.callee_count && !culprit; i++) {
         Entity *callee = node->call.callees[i];

@@ -31,6 +31,7 @@ void program_free(Program *program)
     EACH (Entity, entity, program->entities) {
         g_ptr_array_unref(entity->referrers);
         g_ptr_array_unref(entity->writers);
+        g_ptr_array_unref(entity->overwriters);
         g_ptr_array_unref(entity->pointers);
         g_clear_pointer(&entity->reaches_writer, g_hash_table_unref);
         g_clear_pointer(&entity->loop_changes, g_array_unref);
@@ -55,9 +56,10 @@ void program_free(Program *program)
 static Entity *new_entity(Program *program, EntityClass class, const char *name, const char *image,
                           Digest scope)
 {
-    Entity *entity = ARENA_NEW(&program->arena, Entity, .class = class, .name = name,
-                               .image = image, .referrers = g_ptr_array_new(),
-                               .writers = g_ptr_array_new(), .pointers = g_ptr_array_new());
+    Entity *entity =
+        ARENA_NEW(&program->arena, Entity, .class = class, .name = name, .image = image,
+                  .referrers = g_ptr_array_new(), .writers = g_ptr_array_new(),
+                  .overwriters = g_ptr_array_new(), .pointers = g_ptr_array_new());
     /* Another image has variables of its own, which the kernel's boot code does not set. */
     entity->traits = GPOINTER_TO_UINT(g_hash_table_lookup(program->environment.traits, name));
     if (*image)
@@ -213,6 +215,13 @@ static void note_write(Program *program, Entity *owner, const IrInstr *instr)
                                   (field && field->traits & TRAIT_SLOT));
 }
 
+static void note_exposure(Entity *field, Entity *owner, const IrInstr *instr)
+{
+    field->escapes |= !instr->imm;
+    if (instr->imm && owner->class == ENTITY_FUNCTION)
+        add_last(field->overwriters, owner);
+}
+
 /* Where flags have no type of their own, only the entry or protection that they came from tells. */
 static bool is_made_of_flags(const Program *program, const IrInstr *code, const IrInstr *instr)
 {
@@ -252,8 +261,7 @@ static void scan_instruction(Program *program, Entity *owner, const IrInstr *ins
         owner->may_store |= program->environment.roles[instr->kind] <= ROLE_RAW_ENTRY;
         break;
     case IR_EXPOSE:
-        program_field(program, owner->unit, instr->name)->escapes |= !instr->imm;
-        program_field(program, owner->unit, instr->name)->is_exposed = true;
+        note_exposure(program_field(program, owner->unit, instr->name), owner, instr);
         break;
     case IR_ARGUMENT:
         if (!(instr->flags & IR_READ_ONLY))
@@ -317,17 +325,18 @@ GHashTable *program_reaching(const GPtrArray *functions)
 }
 
 /* The functions that may lead to a write, and the fields and variables that point to one of them.
- */
+ * Pointers count only for flags: through them nearly any call would seem to flip a boot option. */
 static GHashTable *leading_to_writes(const Program *program, const Entity *location)
 {
-    GHashTable *leading = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_autoptr(GPtrArray) queue = g_ptr_array_copy(location->overwriters, NULL, NULL);
     EACH (Entity, writer, location->writers)
         if (writer->class == ENTITY_FUNCTION)
             g_ptr_array_add(queue, writer);
-    if (location->class == ENTITY_VARIABLE && location->escapes &&
-        value_role(program, location->declared.kind, location->declared.flags) == ROLE_PROTECTION)
+    if (!is_flag_role(value_role(program, location->declared.kind, location->declared.flags)))
+        return program_reaching(queue);
+    if (location->class == ENTITY_VARIABLE && location->escapes)
         g_ptr_array_extend(queue, location->referrers, NULL, NULL);
+    GHashTable *leading = g_hash_table_new(NULL, NULL);
     EACH (Entity, entity, queue) {
         if (!g_hash_table_add(leading, entity))
             continue;
@@ -342,7 +351,7 @@ static GHashTable *leading_to_writes(const Program *program, const Entity *locat
 
 bool program_may_write(Program *program, const Entity *function, Entity *location)
 {
-    if (!location->writers->len)
+    if (!location->writers->len && !location->overwriters->len)
         return false;
     if (location->reach_generation != program->generation) {
         location->reach_generation = program->generation;

@@ -65,11 +65,12 @@ struct Entity {
 
     GPtrArray *referrers; /* the bodies that name it; for a field, those that call through it */
     GPtrArray *writers;
-    GPtrArray *pointers; /* a field's possible functions; the fields that may hold a function */
-    bool escapes;        /* its address goes where it cannot be followed */
-    bool is_exposed;     /* a field that escapes, or is written along with its whole record */
-    bool may_store;      /* it writes something that may be an entry */
-    bool may_lose;       /* it converts flags in a way that may drop some */
+    GPtrArray *overwriters; /* the functions that clear or copy a field along with its record */
+    GPtrArray *pointers;    /* a field's possible functions; the fields that may hold a function */
+    bool escapes;           /* its address goes where it cannot be followed */
+
+    bool may_store; /* it writes something that may be an entry */
+    bool may_lose;  /* it converts flags in a way that may drop some */
 
     /* Set by whoever drives the runs. */
     bool followed; /* a function that is always entered, since it stores what callers give it */

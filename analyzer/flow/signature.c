@@ -19,7 +19,7 @@ static Digest linked_facts(const Program *program, Entity *entity)
                               declared.width,
                               declared.kind,
                               entity->escapes,
-                              entity->is_exposed,
+
                               entity->may_store,
                               entity->body ? entity->body->flags + 1 : 0,
                               entity->body && entity->unit->is_model,

@@ -47,13 +47,14 @@ static IrInstr lower_argument(Lowering *l, CXCursor argument)
     return instr;
 }
 
-static void note_overwritten(Lowering *l, CXCursor pointer, uint32_t value)
+static void note_overwritten(Lowering *l, CXCursor pointer, const IrInstr *arguments)
 {
     const Shape *shape = shape_of(l, strip(l, pointer, true));
+    const IrInstr *second = emitted(l, arguments[1].a);
 
     if ((shape->class == SHAPE_POINTER || shape->class == SHAPE_ARRAY) &&
-        emitted(l, value)->op != IR_SLOT_ADDRESS)
-        expose_fields(l, target_of(l, shape), false);
+        emitted(l, arguments[0].a)->op != IR_SLOT_ADDRESS)
+        expose_fields(l, target_of(l, shape), second->op == IR_CONST && !second->imm);
 }
 
 Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
@@ -83,7 +84,7 @@ Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
     for (unsigned i = 1; i < children.count; i++)
         arguments[i] = lower_argument(l, children.items[i]);
     if (call.op == IR_CALL && ir_block_function(cursor_name(callee), children.count - 1))
-        note_overwritten(l, children.items[1], arguments[1].a);
+        note_overwritten(l, children.items[1], arguments + 1);
     for (unsigned i = 1; i < children.count; i++)
         emit(l, arguments[i]);
     describe(l, shape, &call.kind, &call.flags);

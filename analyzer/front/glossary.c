@@ -148,10 +148,11 @@ Glossary *glossary_new(const char *path, char *text, size_t size)
 {
     Glossary *glossary = g_new(Glossary, 1);
     *glossary = (Glossary){.path = path,
-                           .text = text,
+
                            .size = size,
                            .definitions = g_ptr_array_new_with_free_func(definition_free),
                            .other_words = digests_new()};
+    glossary->text = text;
     if (text)
         scan_definitions(glossary);
     return glossary;

@@ -154,9 +154,9 @@ void end_path(Lowering *l, IrInstr instr);
 Place new_slot(Lowering *l, const Shape *shape, const char *name);
 Place variable_place(Lowering *l, CXCursor declaration);
 Place member_place(Lowering *l, Place record, const Field *field);
-/* For a record that is written as a whole, through a pointer. A copy comes from another of its
- * type. */
-void expose_fields(Lowering *l, const Shape *record, bool by_copy);
+/* For a record that is written as a whole, through a pointer. A plain write is a clearing, or a
+ * copy from its type. */
+void expose_fields(Lowering *l, const Shape *record, bool is_plain);
 Place lower_place(Lowering *l, CXCursor cursor);
 Operand address_of(Lowering *l, Place place);
 Operand load(Lowering *l, Place place, CXCursor cursor);

@@ -69,14 +69,14 @@ static void note_kind(Lowering *l, Place place)
 
 /* Says that the field may be written without being named. Other fields always are taken to be. */
 static void expose(Lowering *l, IrString field, const Shape *shape, IrKind kind, bool is_private,
-                   bool by_copy)
+                   bool is_plain)
 {
     kind = shape->class == SHAPE_ARRAY ? target_of(l, shape)->kind : kind;
     if (field && shape->class != SHAPE_RECORD && (is_private || is_flag_kind(l, kind)))
-        emit(l, (IrInstr){.op = IR_EXPOSE, .imm = by_copy, .name = field});
+        emit(l, (IrInstr){.op = IR_EXPOSE, .imm = is_plain, .name = field});
 }
 
-void expose_fields(Lowering *l, const Shape *record, bool by_copy)
+void expose_fields(Lowering *l, const Shape *record, bool is_plain)
 {
     while (record->class == SHAPE_ARRAY)
         record = target_of(l, record);
@@ -85,8 +85,8 @@ void expose_fields(Lowering *l, const Shape *record, bool by_copy)
     Children fields = fields_of(l, record);
     for (unsigned i = 0; i < fields.count; i++) {
         const Field *field = field_of(l, fields.items[i]);
-        expose(l, field->name, field->shape, field->shape->kind, field->is_private, by_copy);
-        expose_fields(l, field->shape, by_copy);
+        expose(l, field->name, field->shape, field->shape->kind, field->is_private, is_plain);
+        expose_fields(l, field->shape, is_plain);
     }
 }
 
