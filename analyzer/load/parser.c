@@ -202,6 +202,7 @@ static bool may_share(const Parser *parser, const Group *group, const Command *c
             return false;
     return true;
 }
+
 static void join_a_prelude(const Parser *parser, Task *task)
 {
     EACH (Group, group, parser->precompiled)
@@ -250,7 +251,7 @@ void parser_run(Parser *parser, const GPtrArray *commands, GPtrArray *results)
     }
     run_tasks(parser, tasks);
 
-    /* The prelude may declare a name that a file, which does not include it, uses otherwise;  and
+    /* The prelude may declare a name that a file, which does not include it, uses otherwise. And
      * an error counts only if the whole headers give it. */
     g_autoptr(GPtrArray) again = g_ptr_array_new();
     EACH (Task, task, tasks) {

@@ -65,7 +65,6 @@ static json_t *clang_arguments(const Parser *parser, const Task *task)
         else
             json_array_append_new(list, json_string(flags->pdata[i]));
     }
-
     if (!parsed->prelude && !parsed->is_prelude)
         json_array_append_new(list, json_string("-DPTEFLOW_ALONE"));
     json_array_append_new(list, json_string(task->source));
