@@ -269,8 +269,7 @@ static Memory *skip_unrelated(const Run *run, Memory *node, const Access *access
     bool aliasable = is_reachable(object) && !access->is_entry;
     unsigned base = node ? footprint_bit(run, access->at.base) : 0,
              class = node && aliasable ? footprint_bit(run, alias_class(access)) : 0,
-             other_class =
-                 node && aliasable && object ? footprint_bit(run, other_alias_class(access)) : 0;
+             other_class = node && aliasable ? footprint_bit(run, other_alias_class(access)) : 0;
     bool minds_calls = (object && object->entity && object->entity->writers->len) ||
                        (is_sealed(access) && is_reachable(object)) || has_escaped(access);
     for (; node && !(object && node->serial <= object->birth); node = node->above) {
