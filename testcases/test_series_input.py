@@ -48,6 +48,17 @@ class Forms(SeriesTest):
                 self.assertEqual(self.run_series(form).stdout, expected)
         self.assertEqual(self.run_series("-", input=text).stdout, expected)
 
+    def test_subjects_without_tags(self):
+        self.assert_text_is_standard(*self.mails("-k"))
+
+    def test_report_before_and_translated_replies_after(self):
+        replies = [mail(f"{word} [PATCH 1/3] docs: use a digit", SUGGESTION,
+                        "In-Reply-To: <1@example.org>\n")
+                   for word in ("Antw:", "Odp :", "=?UTF-8?B?5Zue5aSN77ya?=")]
+        report = self.assert_text_is_standard(mail("oops in unmap", "It hangs."), *self.mails(),
+                                              *replies, mail("[PATCH]", "Only a tag."))
+        self.assertIn("skipped 5 replies", notes(report))
+
     def test_transfer_encodings(self):
         mails = self.mails()
         for encoding, line_end in [("quoted-printable", "\n"), ("base64", "\n"),

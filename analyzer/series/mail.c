@@ -8,6 +8,11 @@
 
 static const char SEPARATOR[] = "From pteflow Mon Sep 17 00:00:00 2001\n";
 
+#define REPLY "re|aw|sv"
+/* Mail programs translate "Re:", and put it before the tag of the patch that is answered. */
+static const char TRANSLATED_REPLY[] =
+    "(?i)^\\s*(?!fwd?\\s*:)([^][\\s:]+)\\s*(?::|\xEF\xBC\x9A)\\s*\\[[^]]*patch";
+
 static unsigned find_number(const char *expression, const char *text, unsigned otherwise)
 {
     const char *digits = first_group(expression, text);
@@ -51,14 +56,17 @@ static GString *decode(const Work *work, const GString *text, const char *recodi
 
 static void read_tags(Mail *mail, const char *subject)
 {
-    const char *tags = first_group("^((?:\\s*(?:\\[[^]]*\\]|(?i:re|aw|sv|fwd?)\\s*:))*)", subject);
-    mail->is_reply =
-        first_group("(?i)^(?:(?!patch).)*?(?:^|[]:])\\s*(re|aw|sv)\\s*:", tags) != NULL;
+    const char *tags = first_group("^((?:\\s*(?:\\[[^]]*\\]|(?i:" REPLY "|fwd?)\\s*:))+)", subject);
+    if (!tags)
+        tags = "";
+    mail->is_reply = first_group("(?i)^(?:(?!patch).)*?(?:^|[]:])\\s*(" REPLY ")\\s*:", tags) ||
+                     (mail->origin.references && first_group(TRANSLATED_REPLY, subject));
     mail->is_resent = first_group("(?i)(resend|repost)", tags) != NULL;
     mail->version = find_number("(?i)(?:\\b|_|patch|rfc)v(\\d{1,3})(?![.\\d])", tags, 1);
     mail->number = find_number("(?<![\\w.])(\\d{1,4})/\\d{1,4}\\b(?!\\.)", tags, 0);
     mail->total = find_number("(?<![\\w.])\\d{1,4}/(\\d{1,4})\\b(?!\\.)", tags, 0);
-    mail->origin.subject = first_group("^(?:\\s*\\[[^]]*\\])*\\s*(.*)", subject);
+    const char *title = first_group("^(?:\\s*\\[[^]]*\\])*\\s*(.*)", subject);
+    mail->origin.subject = title && *title ? title : subject;
 }
 
 /* A bare diff may have no empty line at all. */
@@ -79,15 +87,15 @@ static bool read_headers(const Work *work, const GString *text, Mail *mail, GErr
     g_autoptr(GString) decoded = decode(work, headers, "-u", error);
     if (!decoded)
         return false;
-    mail->origin.mail_subject = first_group("^Subject: (.+)", decoded->str);
-    if (mail->origin.mail_subject)
-        read_tags(mail, mail->origin.mail_subject);
     g_string_replace(headers, "\n\t", " ", 0);
     g_string_replace(headers, "\n ", " ", 0);
     mail->origin.message_id = first_group("(?i)^Message-ID:\\h*(<[!-~]+?>)", headers->str);
     mail->origin.references = first_group("(?i)^References:\\h*(<[ -~]+>)", headers->str);
     if (!mail->origin.references)
         mail->origin.references = first_group("(?i)^In-Reply-To:\\h*(<[!-~]+?>)", headers->str);
+    mail->origin.mail_subject = first_group("^Subject: (.+)", decoded->str);
+    if (mail->origin.mail_subject)
+        read_tags(mail, mail->origin.mail_subject);
     return true;
 }
 
