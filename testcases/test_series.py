@@ -316,3 +316,15 @@ class Reports(SeriesTest):
         letter = email.message_from_string(done.stdout)
         self.assertEqual(letter["Subject"], "pteflow: 1 finding in page-table flags")
         self.assertIn("[nonpresent-global]", letter.get_payload())
+
+
+class SameConditions(SeriesTest):
+    def test_no_remark_when_one_state_comes_from_the_cache(self):
+        self.write("lib/old.c",
+                   "#include <linux/mm.h>\nvoid f(pte_t *p) { *p = __pte(_PAGE_GLOBAL); }\n")
+        self.start()
+        self.assertEqual({finding["when"] for finding in self.report()["findings"]}, {"always"})
+        self.change(UNMAP, RIGHT + "/* one */\n")
+        self.series()
+        self.change(UNMAP, RIGHT + "/* two */\n")
+        self.assertEqual([patch["remarks"] for patch in self.series()["patches"]], [[], []])

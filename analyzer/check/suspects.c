@@ -84,7 +84,7 @@ void close_suspects(const Analysis *analysis)
         finding->when =
             join_text(machines_describe(&analysis->fleet, all->machines), ", ", all->switches);
         finding->when = join_text(finding->when, ", ", all->is_early ? "early in the boot" : "");
-        finding->when = *finding->when ? finding->when : "always";
+        finding->when = *finding->when ? finding->when : g_intern_static_string("always");
         results_add_finding(analysis->results, finding);
     }
     results_finish(analysis->results);

@@ -14,7 +14,8 @@ static void follow_lines(const Step *step, GHashTable *before)
         Where origin = diff_origin(step->diff, finding->where);
         EACH (const Finding, earlier, step->before->findings) {
             if (origin.line && !where_compare(&origin, &earlier->where) &&
-                earlier->rule == finding->rule && earlier->message == finding->message &&
+                g_str_equal(earlier->rule, finding->rule) &&
+                g_str_equal(earlier->message, finding->message) &&
                 !g_hash_table_contains(after, earlier->fingerprint)) {
                 finding->fingerprint = earlier->fingerprint;
                 g_hash_table_insert(after, (void *)finding->fingerprint, finding);
@@ -26,7 +27,7 @@ static void follow_lines(const Step *step, GHashTable *before)
 
 static void remark_on_old(const Step *step, const Finding *earlier, const Finding *finding)
 {
-    if (finding->when != earlier->when)
+    if (g_strcmp0(finding->when, earlier->when))
         remark(step, finding->where, "this earlier %s finding now holds when: %s (before: %s)",
                finding->rule, finding->when, earlier->when);
     if (finding->places->len > earlier->places->len)
