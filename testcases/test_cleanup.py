@@ -84,7 +84,7 @@ class Interrupted(KernelTest):
 
 
 class Pruning(KernelTest):
-    def plant(self, name: str, days: float, content: str = "1.eml") -> Path:
+    def plant(self, name: str, days: float, content: str = ".made-by-pteflow") -> Path:
         folder = self.cache / name
         folder.mkdir(parents=True)
         (folder / content).touch()
@@ -111,6 +111,22 @@ class Pruning(KernelTest):
         self.assertEqual(self.survivors(folders), folders)
 
     def test_scratch_of_a_lost_run_goes_and_the_users_folders_stay(self) -> None:
-        kept = [self.plant("scratch-a1b2c3", 0), self.plant("scratch-backup", 9, "notes.txt"),
-                *(self.plant(f"bases/mine-{number}", 9) for number in range(5))]
+        kept = [self.plant("scratch-a1b2c3", 0), self.plant("scratch-backup", 9, "2024.txt"),
+                *(self.plant(f"bases/{number:016x}", 9, "notes.txt") for number in range(5))]
         self.assertEqual(self.survivors([self.plant("scratch-d4e5f6", 2), *kept]), kept)
+
+    def test_only_own_results_go(self) -> None:
+        results = self.cache / "results"
+        results.mkdir(parents=True)
+        files = [results / name for name in ("0" * 16 + "-" + "1" * 16, "run.dat", "0" * 16 + ".c")]
+        for path in files:
+            path.touch()
+            os.truncate(path, 3 << 30)
+        # The cache is measured about once for each 64 MB that it grows by.
+        for run in range(100):
+            self.write("big.c", "#include <linux/mm.h>\n" + "".join(
+                f"int f{run}_{n}(pte_t *p, int a) {{ return {'a + ' * 200}1; }}\n"
+                for n in range(600)))
+            if self.survivors(files) != files:
+                break
+        self.assertEqual(self.survivors(files), files[1:])

@@ -1,6 +1,7 @@
 #include "base/cache.h"
 
 #include "base/janitor.h"
+#include "base/pattern.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,6 +11,10 @@
 static const int64_t SIZE_LIMIT = INT64_C(2) << 30;
 
 enum { PRUNE_INTERVAL = 64 << 20 };
+
+static const char DISPOSABLE_MARK[] = ".made-by-pteflow";
+/* A result, a manifest, or a text for the parser. */
+static const char OWN_NAME[] = "\\A[0-9a-f]{16}(-[0-9a-f]{16}|\\.inputs|-text\\.[ch])\\z";
 
 struct Cache {
     char *directory, *results, *scratch;
@@ -33,6 +38,20 @@ static int64_t change_time(const char *path)
     return status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec;
 }
 
+bool mark_disposable(const char *folder)
+{
+    g_autofree char *mark = g_build_filename(folder, DISPOSABLE_MARK, NULL);
+    return is_file(mark) ||
+           (!g_mkdir_with_parents(folder, 0700) &&
+            g_file_set_contents_full(mark, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
+bool is_disposable(const char *folder)
+{
+    g_autofree char *mark = g_build_filename(folder, DISPOSABLE_MARK, NULL);
+    return is_file(mark);
+}
+
 Cache *cache_open(const char *directory, GError **error)
 {
     g_autofree char *root = directory ? g_canonicalize_filename(directory, NULL)
@@ -47,6 +66,7 @@ Cache *cache_open(const char *directory, GError **error)
         return NULL;
     }
     remove_at_exit(directory ? scratch : root);
+    mark_disposable(scratch);
     Cache *cache = g_new(Cache, 1);
     *cache = (Cache){.directory = g_steal_pointer(&root),
                      .results = g_steal_pointer(&results),
@@ -67,7 +87,10 @@ static void prune(const Cache *cache)
 {
     g_autoptr(GDir) folder = g_dir_open(cache->results, 0, NULL);
     g_autoptr(GArray) files = g_array_new(false, false, sizeof(Stored));
+    g_autoptr(Pattern) own = pattern_printf("%s", OWN_NAME);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        if (!pattern_occurs(own, name))
+            continue;
         GStatBuf status = {0};
         char *path = g_build_filename(cache->results, name, NULL);
         g_stat(path, &status);

@@ -14,6 +14,11 @@ Cache *cache_open(const char *directory, GError **error);
 void cache_close(Cache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cache, cache_close)
 
+/* The user may keep other things in the cache's folder, so only a folder with this mark is ever
+ * pruned. Makes the folder if need be. */
+bool mark_disposable(const char *folder);
+bool is_disposable(const char *folder);
+
 const char *cache_directory(const Cache *cache);
 
 /* An unused interned path in a folder that cache_close() deletes. */

@@ -3,7 +3,6 @@
 #include "cli/cli.h"
 
 #include "base/janitor.h"
-#include "base/pattern.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -13,18 +12,13 @@
 enum { HOUR = 60 * 60, DAY = 24 * HOUR };
 
 typedef struct {
-    const char *parent, *names;
+    const char *parent, *prefix;
     unsigned kept;
-    time_t grace;  /* a folder that changed this recently may be in use without a lock */
-    bool numbered; /* its files have numbers for names */
+    time_t grace; /* a folder that changed this recently may be in use without a lock */
 } Quota;
 
-/* The user may keep other things in the folder of --cache-dir, so only our own names count. */
-static const char DIGEST[] = "^[0-9a-f]{16}$";
-static const Quota QUOTAS[] = {{"builds", DIGEST, 32, DAY, false},
-                               {"bases", DIGEST, 3, 0, false},
-                               {"b4", DIGEST, 100, HOUR, true},
-                               {".", "^scratch-[[:alnum:]]{6}$", 0, DAY, true}};
+static const Quota QUOTAS[] = {
+    {"builds", "", 32, DAY}, {"bases", "", 3, 0}, {"b4", "", 100, HOUR}, {".", "scratch-", 0, DAY}};
 
 static time_t last_used(const char *folder)
 {
@@ -38,15 +32,6 @@ static int newest_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
-static bool holds_only_numbered(const char *path)
-{
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));)
-        if (!g_ascii_isdigit(*name))
-            return false;
-    return true;
-}
-
 /* It is moved away first, so that no run finds half of it. */
 static void discard(const char *cache, const char *folder, const Quota *quota)
 {
@@ -55,8 +40,9 @@ static void discard(const char *cache, const char *folder, const Quota *quota)
         return;
     g_autofree char *bin = g_build_filename(cache, "scratch-XXXXXX", NULL);
     if (!flock(lock, LOCK_EX | LOCK_NB) && time(NULL) - last_used(folder) >= quota->grace &&
-        (!quota->numbered || holds_only_numbered(folder)) && g_mkdtemp(bin)) {
+        g_mkdtemp(bin)) {
         remove_at_exit(bin);
+        mark_disposable(bin);
         g_rename(folder, intern_printf("%s/0", bin));
     }
     close(lock);
@@ -68,10 +54,10 @@ static void enforce(const char *cache, const Quota *quota)
     g_autoptr(GDir) parent = g_dir_open(path, 0, NULL);
     if (!parent)
         return;
-    g_autoptr(Pattern) ours = pattern_printf("%s", quota->names);
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     for (const char *name; (name = g_dir_read_name(parent));)
-        if (pattern_occurs(ours, name))
+        if (g_str_has_prefix(name, quota->prefix) &&
+            is_disposable(intern_printf("%s/%s", path, name)))
             g_ptr_array_add(folders, (void *)intern_printf("%s/%s", path, name));
     if (folders->len > quota->kept)
         g_ptr_array_sort(folders, newest_first);

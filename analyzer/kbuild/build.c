@@ -146,6 +146,7 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
                  .arch = request->arch,
                  .jobs = request->jobs,
                  .compiler = compiler};
+    mark_disposable(home);
     g_mkdir_with_parents(make.output, 0700);
     if (!build->directory)
         build->directory = make.output = real_path(make.output);

@@ -84,8 +84,8 @@ GHashTable *parser_inputs(const Parser *parser)
 /* The name follows from the text, because cached units and precompiled headers refer to it. */
 static const char *file_holding(const Parser *parser, const char *text, const char *suffix)
 {
-    const char *path = intern_printf("%s/results/%016" PRIx64 "%s", cache_directory(parser->cache),
-                                     digest_text(0, text), suffix);
+    const char *path = intern_printf("%s/results/%016" PRIx64 "-text%s",
+                                     cache_directory(parser->cache), digest_text(0, text), suffix);
     g_autofree char *present = read_text(path, NULL);
     if (g_strcmp0(present, text) != 0)
         g_file_set_contents(path, text, -1, NULL);

@@ -28,8 +28,7 @@ static bool copy_base(Series *series, GError **error)
     const char *home = intern_printf("%s/bases/%016" PRIx64, cache, digest_text(0, work->tree));
     const char *copy = intern_printf("%s/tree", home), *whole = intern_printf("%s/index", home),
                *unfinished = intern_printf("%s/unfinished", home);
-    if (g_mkdir_with_parents(home, 0700) ||
-        (series->copy_lock = open(home, O_RDONLY | O_CLOEXEC)) < 0)
+    if (!mark_disposable(home) || (series->copy_lock = open(home, O_RDONLY | O_CLOEXEC)) < 0)
         return fail(error, "cannot write to %s: %s", home, g_strerror(errno));
     progress("pteflow: copying the base of the series");
     flock(series->copy_lock, LOCK_EX);
