@@ -1,5 +1,7 @@
 #include "base/base.h"
 
+#include "base/watch.h"
+
 #include <ftw.h>
 #include <stdio.h>
 
@@ -54,6 +56,7 @@ char *read_text(const char *path, GError **error)
 {
     g_autofree char *bytes = NULL;
     size_t size = 0;
+    watch_note_path(path);
     if (!g_file_get_contents(path, &bytes, &size, error))
         return NULL;
     if (memchr(bytes, 0, size)) {

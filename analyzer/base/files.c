@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/arena.h"
+#include "base/watch.h"
 
 #include <xxhash.h>
 
@@ -88,6 +89,7 @@ const char *files_actual(const Files *files, const char *path)
 static char *read_bytes(const char *path, size_t *size)
 {
     char *bytes = NULL;
+    watch_note_path(path);
     return g_file_get_contents(path, &bytes, size, NULL) ? bytes : NULL;
 }
 
@@ -99,6 +101,7 @@ char *files_read(const Files *files, const char *path, size_t *size)
 
 Digest files_stamp_of(const Files *files, const struct stat *status)
 {
+    watch_note_status(status);
     const int64_t parts[] = {(int64_t)status->st_ino, status->st_size,
                              status->st_mtim.tv_sec,  status->st_mtim.tv_nsec,
                              status->st_ctim.tv_sec,  status->st_ctim.tv_nsec};

@@ -72,8 +72,9 @@ TextStyle style_for(const Options *options, int descriptor);
 bool check_writable(const Options *options, GError **error);
 /* Whether the report would go to this file, under whatever name. */
 bool writes_onto(const Options *options, const char *path);
-/* To the file of -o, whole or not at all, or else to standard output. */
-bool write_output(const Options *options, const GString *text, GError **error);
+/* To the file of -o, whole or not at all, or else to standard output. Never over a file that the
+ * run has read. */
+Status write_output(const Options *options, const GString *text, GError **error);
 void write_summary(const Options *options, const Results *results);
 
 /* Writes the report and the summary, and gives the exit status. */

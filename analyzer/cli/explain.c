@@ -21,7 +21,7 @@ static Status explain_rule(const Options *options, const char *id, GError **erro
              g_strchomp(text->str));
         return STATUS_BAD_INPUT;
     }
-    return write_output(options, text, error) ? STATUS_CLEAN : STATUS_INCOMPLETE;
+    return write_output(options, text, error);
 }
 
 static const char *file_in_tree(const Build *build, const char *file)
@@ -67,10 +67,10 @@ static Status explain_line(const Options *options, const char *file, unsigned nu
         refuse_line(results, line, error);
         return STATUS_BAD_INPUT;
     }
-    bool written = write_output(options, text, error);
+    Status trouble = write_output(options, text, error);
     if (results->failures->len)
         write_summary(options, results);
-    return written && !results->failures->len ? STATUS_CLEAN : STATUS_INCOMPLETE;
+    return trouble || !results->failures->len ? trouble : STATUS_INCOMPLETE;
 }
 
 static Status run_explain(const Options *options, GError **error)
@@ -103,7 +103,7 @@ static Status run_ir(const Options *options, GError **error)
                   file_in_tree(session.build, options->operands[0]), options->operands[1], text,
                   error))
         return STATUS_BAD_INPUT;
-    return write_output(options, text, error) ? STATUS_CLEAN : STATUS_INCOMPLETE;
+    return write_output(options, text, error);
 }
 
 const Subcommand IR_COMMAND = {.name = "ir",

@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/watch.h"
 #include "results/json.h"
 
 enum { MAX_JOBS = 1024 };
@@ -108,6 +109,7 @@ bool options_parse(Options *options, const Subcommand *command, char **arguments
     if (!options->no_cache && !options->cache_dir)
         options->cache_dir = g_build_filename(g_get_user_cache_dir(), "pteflow", NULL);
     options->threshold = SEVERITY_WARNING;
+    watch_file(options->output);
     if (options->jobs < 1 || options->jobs > MAX_JOBS)
         return fail(error, "-j takes a number from 1 to %d", MAX_JOBS);
     options->chosen_format = choose_format(options->format ? options->format : "text", error);

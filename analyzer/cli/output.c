@@ -1,9 +1,11 @@
 #include "cli/cli.h"
 
 #include "base/progress.h"
+#include "base/watch.h"
 #include "results/baseline.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,6 +22,9 @@ bool check_writable(const Options *options, GError **error)
 {
     if (!options->output)
         return true;
+    if (watched_file_was_read())
+        return fail(error, "the report would replace its input %s: write it to another file",
+                    options->output);
     if (is_directory(options->output))
         return fail(error, "cannot write %s: it is a folder", options->output);
     g_autofree char *folder = g_path_get_dirname(options->output);
@@ -35,15 +40,39 @@ bool writes_onto(const Options *options, const char *path)
            output.st_ino == other.st_ino;
 }
 
-bool write_output(const Options *options, const GString *text, GError **error)
+/* In one step, through any link to it, and readable by nobody who could not read it before. */
+static bool replace_file(const char *path, const GString *text, GError **error)
+{
+    g_autofree char *real = realpath(path, NULL);
+    struct stat old;
+    if (!real || stat(real, &old))
+        return g_file_set_contents(path, text->str, (gssize)text->len, error);
+    g_autofree char *draft = g_strconcat(real, ".XXXXXX", NULL);
+    int file = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
+    if (file < 0)
+        return fail(error, "cannot write %s: %s", path, g_strerror(errno));
+    bool keeps_group =
+        !fchown(file, old.st_uid, old.st_gid) || !fchown(file, (uid_t)-1, old.st_gid);
+    bool done =
+        g_file_set_contents_full(draft, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_DURABLE,
+                                 0600, error) &&
+        ((!fchmod(file, old.st_mode & (keeps_group ? 0777 : 0707)) && !rename(draft, real)) ||
+         fail(error, "cannot write %s: %s", path, g_strerror(errno)));
+    if (!done)
+        unlink(draft);
+    close(file);
+    return done;
+}
+
+Status write_output(const Options *options, const GString *text, GError **error)
 {
     progress_clear();
     const char *path = options->output;
-    /* A file is replaced in one step, through any link to it. A device or a pipe cannot be. */
-    if (path && (is_file(path) || !g_file_test(path, G_FILE_TEST_EXISTS))) {
-        g_autofree char *real = realpath(path, NULL);
-        return g_file_set_contents(real ? real : path, text->str, (gssize)text->len, error);
-    }
+    if (watched_file_was_read() && !check_writable(options, error))
+        return STATUS_BAD_INPUT;
+    /* A device or a pipe cannot be replaced. */
+    if (path && (is_file(path) || !g_file_test(path, G_FILE_TEST_EXISTS)))
+        return replace_file(path, text, error) ? STATUS_CLEAN : STATUS_INCOMPLETE;
     FILE *stream = path ? fopen(path, "we") : stdout;
     bool written =
         stream && fwrite(text->str, 1, text->len, stream) == text->len && !fflush(stream);
@@ -51,7 +80,7 @@ bool write_output(const Options *options, const GString *text, GError **error)
         fail(error, "cannot write %s: %s", path ? path : "to standard output", g_strerror(errno));
     if (stream && path)
         (void)fclose(stream);
-    return written;
+    return written ? STATUS_CLEAN : STATUS_INCOMPLETE;
 }
 
 void write_summary(const Options *options, const Results *results)
@@ -70,8 +99,9 @@ Status deliver(const Options *options, const Model *model, Results *results, GEr
         baseline_add_missing(options->baseline_run, results);
     Report report = {results, model, style_for(options, STDOUT_FILENO), options->threshold};
     options->chosen_format->write(&report, text);
-    if (!write_output(options, text, error))
-        return STATUS_INCOMPLETE;
+    Status trouble = write_output(options, text, error);
+    if (trouble)
+        return trouble;
     write_summary(options, results);
     if (results->failures->len)
         return STATUS_INCOMPLETE;

@@ -1,6 +1,7 @@
 /* pteflow report */
 #include "cli/cli.h"
 
+#include "base/watch.h"
 #include "results/baseline.h"
 #include "results/identity.h"
 #include "results/json.h"
@@ -19,6 +20,8 @@ static Results *load_runs(const Options *options, GError **error)
             return NULL;
         g_ptr_array_add(runs, run);
     }
+    /* JSON holds all that its inputs did, so it may take the place of one. */
+    watch_file(options->output);
     return runs->len == 1 ? g_ptr_array_steal_index(runs, 0)
                           : results_merge(runs, options->operands, error);
 }
@@ -28,6 +31,7 @@ static char *read_in_tree(const void *tree, const char *file)
 {
     g_autofree char *path = g_build_filename(tree, file, NULL), *real = realpath(path, NULL);
     char *bytes = NULL;
+    watch_note_path(path);
     bool inside = real && g_str_has_prefix(real, intern_printf("%s/", (const char *)tree));
     return inside && is_file(real) && g_file_get_contents(real, &bytes, NULL, NULL) ? bytes : NULL;
 }
@@ -64,8 +68,8 @@ static Status run_report(const Options *options, GError **error)
 {
     g_autoptr(Model) model = NULL;
     g_autoptr(Results) results = NULL;
-    if (!check_writable(options, error) || !(model = load_model(options, error)) ||
-        !(results = load_runs(options, error)) ||
+    if (!check_writable(options, error) || !(results = load_runs(options, error)) ||
+        !(model = load_model(options, error)) ||
         (options->baseline_run && !apply_baseline(options->baseline_run, results, error)) ||
         (options->tree && !take_sources(results, options->tree, error)))
         return STATUS_BAD_INPUT;

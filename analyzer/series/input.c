@@ -2,6 +2,7 @@
 #include "series/input.h"
 
 #include "base/comments.h"
+#include "base/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,6 +14,9 @@ enum { MAX_MEBIBYTES = 256, MAX_BYTES = MAX_MEBIBYTES << 20 };
 static GString *read_raw(const char *path, GError **error)
 {
     int file = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (file >= 0 && !fstat(file, &status))
+        watch_note_status(&status);
     g_autoptr(GString) bytes = g_string_new(NULL);
     char block[1 << 16];
     ssize_t size = -1;
