@@ -31,6 +31,9 @@ endfunction()
 stage(base analyzer/base PkgConfig::COMMON)
 stage(ir analyzer/ir base)
 stage(kbuild analyzer/kbuild base)
+cmake_path(GET CLANG_INCLUDE_DIR PARENT_PATH llvm_root)
+target_compile_definitions(kbuild PRIVATE
+  COMPILER_HEADERS="/usr/include:/usr/lib/clang:${llvm_root}/lib/clang")
 
 file(GLOB front_sources CONFIGURE_DEPENDS analyzer/front/*.c)
 add_executable(pteflow-parse ${front_sources})

@@ -73,6 +73,18 @@ char *read_text(const char *path, GError **error)
     return g_steal_pointer(&valid);
 }
 
+bool path_lies_in(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return !strncmp(path, folder, length) && (!path[length] || path[length] == '/');
+}
+
+const char *absolute_path(const char *path, const char *folder)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, folder);
+    return g_intern_string(whole);
+}
+
 bool is_file(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);

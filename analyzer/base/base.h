@@ -35,6 +35,11 @@ int compare_strings(const void *a, const void *b);
 /* A text file as UTF-8 without its byte order mark and carriage returns. */
 char *read_text(const char *path, GError **error);
 
+/* Whether the path is the folder or leads through it, going by their text alone. */
+bool path_lies_in(const char *path, const char *folder);
+/* Interned, and without "." and "..". */
+const char *absolute_path(const char *path, const char *folder);
+
 bool is_file(const char *path);
 bool is_directory(const char *path);
 

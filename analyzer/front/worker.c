@@ -5,6 +5,7 @@
 #include "front/interface.h"
 #include "front/lower.h"
 #include "front/trim.h"
+#include "front/view.h"
 
 #include <fcntl.h>
 #include <jansson.h>
@@ -49,6 +50,12 @@ static CXTranslationUnit parse(CXIndex index, const json_t *job, const GArray *t
                                GError **error)
 {
     g_autoptr(GPtrArray) arguments = strings_of(job, "arguments");
+    int view = open_view(job);
+    if (view < 0) {
+        fail(error, "cannot tell libclang which files it may read");
+        return NULL;
+    }
+    g_ptr_array_add(arguments, (void *)intern_printf("-ivfsoverlay/proc/self/fd/%d", view));
     unsigned options = CXTranslationUnit_KeepGoing;
     if (json_object_get(job, "precompiled"))
         options |= CXTranslationUnit_ForSerialization | CXTranslationUnit_Incomplete;
@@ -56,6 +63,7 @@ static CXTranslationUnit parse(CXIndex index, const json_t *job, const GArray *t
     enum CXErrorCode code = clang_parseTranslationUnit2(
         index, NULL, (const char *const *)arguments->pdata, (int)arguments->len,
         (struct CXUnsavedFile *)trimmed->data, trimmed->len, options, &unit);
+    close(view);
     if (code != CXError_Success)
         fail(error,
              code == CXError_Crashed ? "libclang crashed" : "libclang refused the command line");

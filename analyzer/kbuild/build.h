@@ -58,5 +58,13 @@ bool command_is_for_module(const Command *command);
 /* Whether both begin their search for a header in the same common folders. */
 bool commands_search_alike(const Command *a, const Command *b);
 void command_free(void *pointer);
+
+/* reach.c: the folders and files of the tree, its build and the compiler's headers. */
+GPtrArray *readable_paths(const Build *build, const Command *command);
+/* Those within them that are no source: a repository's settings may hold a token. */
+GPtrArray *secret_paths(const Build *build);
+/* For a path without "..". */
+bool may_read(const Build *build, const Command *command, const char *path);
+
 /* Whether `make prepare` has run there since the configuration last changed. */
 bool is_prepared(const char *build_dir);

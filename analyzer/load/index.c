@@ -7,6 +7,7 @@
 enum { WORTH_A_SNAPSHOT = 1 << 20 };
 
 struct Index {
+    const Build *build;
     Cache *cache;
     Files *files;
     Pattern *vocabulary;
@@ -44,7 +45,7 @@ static Source *search(Index *index, const char *name, const Command *command, un
     Source *found = NULL;
     for (unsigned i = first; !found && i < end; i++) {
         g_autofree char *path = g_strconcat(command->include_dirs->pdata[i], "/", name, NULL);
-        found = add_source(index, path, command);
+        found = add_source(index, strstr(name, "..") ? absolute_path(path, NULL) : path, command);
     }
     return found;
 }
@@ -89,7 +90,7 @@ static Source *add_source(Index *index, const char *path, const Command *command
     if (g_hash_table_lookup_extended(index->by_path, path, NULL, &known))
         return known;
     char *key = arena_text(&index->arena, path);
-    Digest stamp = files_stamp(index->files, path);
+    Digest stamp = may_read(index->build, command, path) ? files_stamp(index->files, path) : 0;
     Source *source =
         stamp ? ARENA_NEW(&index->arena, Source, .path = key,
                           .is_header = !g_str_has_suffix(path, ".c"), .commands = g_ptr_array_new())
@@ -118,7 +119,8 @@ Index *index_new(const Build *build, Cache *cache, Pattern *vocabulary)
 {
     Index *index = g_new(Index, 1);
     *index =
-        (Index){.cache = cache,
+        (Index){.build = build,
+                .cache = cache,
                 .files = cache_files(cache),
                 .vocabulary = vocabulary,
                 .summarizer = summarizer_new(vocabulary),

@@ -11,7 +11,7 @@ typedef struct {
     const Command *example;
     unsigned size, wanted;
     Parsed *prelude;
-    const char *precompiled;
+    const char *prelude_source, *precompiled;
     Digest interface;    /* of the prelude, with the flags that it was parsed with */
     GHashTable *headers; /* the prelude's paths */
     GPtrArray *sources;  /* and those of them that the index has */
@@ -31,7 +31,6 @@ struct Parser {
     GPtrArray *owned;   /* Parsed */
     GPtrArray *fillers; /* Task: for the workers that would be idle while a prelude is made */
 
-    const char *redirections; /* tells clang of the stand-ins, if there are any */
     json_t *stand_ins;
 };
 
@@ -44,7 +43,6 @@ typedef struct {
     bool is_trimmed; /* the functions of headers that it does not use are left out */
 } Task;
 
-/* Lists the stand-ins, and returns the path of a file that tells clang of them, or NULL. */
-const char *write_redirections(Cache *cache, json_t *listed);
+void list_stand_ins(Parser *parser);
 /* Gives each its unit or its failure, from the cache or through the workers. */
 void run_tasks(Parser *parser, const GPtrArray *tasks);

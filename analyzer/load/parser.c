@@ -49,13 +49,12 @@ Parser *parser_new(const Build *build, Index *index, Cache *cache, const ParserO
                  .index = index,
                  .cache = cache,
                  .options = options,
-                 .stand_ins = json_object(),
                  .pool = pool_new(options->worker, options->jobs),
                  .groups = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, group_free),
                  .precompiled = g_ptr_array_new(),
                  .inputs = g_hash_table_new_full(hash_path, g_str_equal, g_free, NULL),
                  .owned = g_ptr_array_new_with_free_func(parsed_free)};
-    parser->redirections = write_redirections(cache, parser->stand_ins);
+    list_stand_ins(parser);
     EACH (const Command, command, build->commands) {
         Group *group = group_of(parser, command);
         group->size += !command_is_for_module(command);
@@ -128,8 +127,8 @@ static void parse_prelude(Parser *parser, Group *group)
             g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
                                    header);
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(g_free);
-    group->prelude =
-        add_task(parser, tasks, group->example, file_holding(parser, text->str, ".h"))->parsed;
+    group->prelude_source = file_holding(parser, text->str, ".h");
+    group->prelude = add_task(parser, tasks, group->example, group->prelude_source)->parsed;
     group->prelude->is_prelude = true;
     run_tasks(parser, tasks);
     if (group->prelude->ir)

@@ -3,28 +3,19 @@
 
 #include "load/inputs.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-
-const char *write_redirections(Cache *cache, json_t *listed)
+void list_stand_ins(Parser *parser)
 {
-    GHashTable *stand_ins = files_stand_ins(cache_files(cache));
-    if (!g_hash_table_size(stand_ins))
-        return NULL;
-    const char *deleted = cache_scratch(cache, ".h"), *path = cache_scratch(cache, ".json");
-    g_file_set_contents(deleted, "#error this file has been deleted\n", -1, NULL);
-    json_t *roots = json_array();
+    const char *deleted = cache_scratch(parser->cache, ".h");
+    g_file_set_contents_full(deleted, "#error this file has been deleted, or is no source\n", -1,
+                             G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+    parser->stand_ins = json_object();
     GHashTableIter each;
-    g_hash_table_iter_init(&each, stand_ins);
-    for (void *name, *content; g_hash_table_iter_next(&each, &name, &content);) {
-        json_object_set_new(listed, name, json_string(content ? content : deleted));
-        json_array_append_new(roots, json_pack("{s:s, s:s, s:s}", "type", "file", "name", name,
-                                               "external-contents", content ? content : deleted));
-    }
-    json_t *overlay =
-        json_pack("{s:i, s:b, s:o}", "version", 0, "use-external-names", 0, "roots", roots);
-    json_dump_file(overlay, path, 0);
-    json_decref(overlay);
-    return path;
+    g_hash_table_iter_init(&each, files_stand_ins(cache_files(parser->cache)));
+    for (void *name, *content; g_hash_table_iter_next(&each, &name, &content);)
+        json_object_set_new(parser->stand_ins, name, json_string(content ? content : deleted));
+    g_autoptr(GPtrArray) secrets = secret_paths(parser->build);
+    EACH (const char, path, secrets)
+        json_object_set_new(parser->stand_ins, path, json_string(deleted));
 }
 
 static json_t *json_strings(const GPtrArray *strings)
@@ -88,6 +79,18 @@ static Digest task_key(const Parser *parser, const Task *task, const json_t *req
     return task->parsed->prelude ? digest_number(key, task->group->interface) : key;
 }
 
+static json_t *readable_for(const Parser *parser, const Task *task)
+{
+    g_autoptr(GPtrArray) paths = readable_paths(parser->build, task->parsed->command);
+    g_ptr_array_add(paths, (void *)absolute_path("..", parser->options->overlay));
+    g_ptr_array_add(paths, (void *)task->source);
+    if (task->parsed->prelude) {
+        g_ptr_array_add(paths, (void *)task->group->precompiled);
+        g_ptr_array_add(paths, (void *)task->group->prelude_source);
+    }
+    return json_strings(paths);
+}
+
 static void write_request(const Parser *parser, Task *task, json_t *request)
 {
     if (task->is_trimmed) {
@@ -101,9 +104,7 @@ static void write_request(const Parser *parser, Task *task, json_t *request)
                                   "-fno-validate-pch"};
     for (size_t i = 0; task->parsed->prelude && i < G_N_ELEMENTS(shared); i++)
         json_array_append_new(json_object_get(request, "arguments"), json_string(shared[i]));
-    if (parser->redirections)
-        json_array_append_new(json_object_get(request, "arguments"),
-                              json_sprintf("-ivfsoverlay%s", parser->redirections));
+    json_object_set_new(request, "readable", readable_for(parser, task));
     json_object_set(request, "stand_ins", parser->stand_ins);
     task->output = cache_scratch(parser->cache, ".ir");
     json_object_set_new(request, "output", json_string(task->output));
@@ -148,7 +149,7 @@ static void take_result(Parser *parser, Task *task)
 static void start_missing(Parser *parser, const GPtrArray *tasks, GPtrArray *missing)
 {
     EACH (Task, task, tasks) {
-        g_autoptr(json_t) request = describe_task(parser, task);
+        json_auto_t *request = describe_task(parser, task);
         task->key = task_key(parser, task, request);
         if (find_in_cache(parser, task))
             continue;

@@ -46,12 +46,6 @@ static bool copy_base(Series *series, GError **error)
            fail(error, "cannot write %s: %s", whole, g_strerror(errno));
 }
 
-static bool lies_in(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    return !strncmp(path, folder, length) && (!path[length] || path[length] == '/');
-}
-
 /* Its name in the tree, if the checkout changes it, a file in it, or a link on the way to it. */
 static const char *changed_name(const Series *series, const char *path)
 {
@@ -62,8 +56,8 @@ static const char *changed_name(const Series *series, const char *path)
         if (g_strcmp0(real, series->work->tree))
             continue;
         EACH (const Change, change, series->to_base)
-            if (lies_in(changed_path(change), slash + 1) ||
-                lies_in(slash + 1, changed_path(change)))
+            if (path_lies_in(changed_path(change), slash + 1) ||
+                path_lies_in(slash + 1, changed_path(change)))
                 return g_intern_string(slash + 1);
     }
     g_autofree char *real = realpath(path, NULL);
@@ -105,6 +99,17 @@ static bool make_sees_change(const Series *series, bool prepared)
     return false;
 }
 
+/* Through such a link a patch could name any file as one of the tree. */
+static bool adds_link(const Series *series)
+{
+    EACH (const Change, change, series->to_base)
+        if (change->old_path &&
+            g_file_test(intern_printf("%s/%s", series->work->tree, change->old_path),
+                        G_FILE_TEST_IS_SYMLINK))
+            return true;
+    return false;
+}
+
 bool series_guard_build(Series *series, BuildRequest *request, GError **error)
 {
     const char *tree = series->work->tree, *own = intern_printf("%s/.config", tree);
@@ -116,7 +121,12 @@ bool series_guard_build(Series *series, BuildRequest *request, GError **error)
         !series_guard_path(series, &request->database, error))
         return false;
     bool prepared = !request->config && is_prepared(request->build_dir ? request->build_dir : tree);
-    if (request->database || !series->base_is_trusted || !make_sees_change(series, prepared))
+    bool link = adds_link(series);
+    if (request->database || !series->base_is_trusted)
+        return !link ||
+               fail(error, "the checkout has a link that is not in the base of the series, "
+                           "and may lead to any file: check out the base");
+    if (!link && !make_sees_change(series, prepared))
         return true;
     if (!copy_base(series, error))
         return false;
