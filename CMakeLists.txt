@@ -35,6 +35,10 @@ cmake_path(GET CLANG_INCLUDE_DIR PARENT_PATH llvm_root)
 target_compile_definitions(kbuild PRIVATE
   COMPILER_HEADERS="/usr/include:/usr/lib/clang:${llvm_root}/lib/clang")
 
+add_library(pteflow-trace MODULE analyzer/tracer/tracer.c)
+set_target_properties(pteflow-trace PROPERTIES PREFIX "")
+target_link_libraries(pteflow-trace PRIVATE ${CMAKE_DL_LIBS})
+
 file(GLOB front_sources CONFIGURE_DEPENDS analyzer/front/*.c)
 add_executable(pteflow-parse ${front_sources})
 target_include_directories(pteflow-parse SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
@@ -61,9 +65,10 @@ target_link_libraries(pteflow PRIVATE reports external series Threads::Threads)
 target_compile_definitions(pteflow PRIVATE
   VERSION="${PROJECT_VERSION}"
   INSTALLED_WORKER="${up_to_prefix}/${worker_dir}/pteflow-parse"
+  INSTALLED_TRACER="${up_to_prefix}/${worker_dir}/pteflow-trace.so"
   INSTALLED_COCCI="${up_to_prefix}/${cocci_dir}"
   INSTALLED_RULES="${up_to_prefix}/${rules_dir}")
-add_dependencies(pteflow pteflow-parse)
+add_dependencies(pteflow pteflow-parse pteflow-trace)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rules ${PROJECT_BINARY_DIR}/pteflow-rules SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/cocci ${PROJECT_BINARY_DIR}/pteflow-cocci SYMBOLIC)
 

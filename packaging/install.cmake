@@ -7,7 +7,7 @@ add_custom_command(OUTPUT pteflow.1.gz
 add_custom_target(man-page ALL DEPENDS pteflow.1.gz)
 
 install(TARGETS pteflow)
-install(TARGETS pteflow-parse DESTINATION ${worker_dir})
+install(TARGETS pteflow-parse pteflow-trace DESTINATION ${worker_dir})
 install(DIRECTORY rules/ DESTINATION ${rules_dir})
 install(DIRECTORY cocci/ DESTINATION ${cocci_dir})
 install(FILES ${PROJECT_BINARY_DIR}/pteflow.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -3,7 +3,6 @@
 model: arm64
 kbuild_arch: arm64
 target: aarch64-linux-gnu
-compiler_options: [-mbig-endian]
 # Linked on their own, or with a prefix to their names.
 images: [arch/arm64/kvm/hyp/nvhe/]
 

@@ -25,6 +25,8 @@ if(PTEFLOW_SANITIZE)
                  $<$<C_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
   foreach(folder .. . fuzz)
     get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    # It is loaded into make and the compilers, which have no sanitizer.
+    list(REMOVE_ITEM targets pteflow-trace)
     foreach(target ${targets})
       set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS ${sanitizers})
       set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS ${sanitizers})

@@ -82,6 +82,12 @@ class KernelTest(unittest.TestCase):
     def edit(self, name: str, old: str, new: str) -> None:
         replace_once(self.tree / name, old, new)
 
+    def add_kbuild(self) -> None:
+        """Gives the tree makefiles, and two scripts that they run."""
+        shutil.copytree(HERE / "kbuild", self.tree, dirs_exist_ok=True)
+        for script in "scripts/probe.sh", "include/linux/host.h":
+            self.write(script, "true\n")
+
     def copy_program(self, worker: str | None = None) -> Path:
         """A pteflow whose files may be edited. Its parser may be a shell script."""
         folder = self.home / "bin"

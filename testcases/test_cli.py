@@ -181,7 +181,7 @@ class GoodInput(CommandTest):
     def test_gcc_only_flags_are_ignored(self):
         self.write(FILE, WRONG)
         plain = self.report()
-        self.flags += ["-fconserve-stack", "-fno-allow-store-data-races", "-Werror", "-fmade-up"]
+        self.flags += ["-fconserve-stack", "-fno-allow-store-data-races", "-Werror"]
         self.assertEqual(rules_of(plain), ["nonpresent-global"])
         self.assertEqual(self.report(), plain)
 

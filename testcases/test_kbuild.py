@@ -35,6 +35,19 @@ class Kbuild(KernelTest):
         self.assertEqual(self.kbuild(FILE, "--fail-on", "warning").returncode, FINDINGS)
         self.assertEqual(self.kbuild(FILE, "--fail-on", "error").returncode, CLEAN)
 
+    def test_flags_that_make_hands_over(self):
+        self.write(FILE, f"#ifdef VENDOR\n{WRONG}#endif\n")
+        self.options += ["--engines", "flow"]
+        self.assert_silent(FILE)
+        self.flags.append("-DVENDOR")
+        self.assertIn("[nonpresent-global]", self.kbuild(FILE).stderr)
+
+    def test_trial_of_the_checker(self):
+        trial = self.home / "tmp.x1y2"
+        trial.write_text("static inline int u(void) { return 0; }\n")
+        done = pteflow("kbuild", "-D__linux__", "--arch=x86", trial)
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (CLEAN, "", ""))
+
     def test_clean_file(self):
         self.assert_silent("arch/x86/mm/set_memory.c")
 

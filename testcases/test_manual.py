@@ -11,7 +11,6 @@ from pathlib import Path
 from harness import CLEAN, FINDINGS, INCLUDE, WRONG, pteflow, rules_of
 from manual import PAGES, ROOT, blocks, page, shell
 from series_harness import UNMAP, SeriesTest
-from test_series_safety import MAKEFILE
 
 # What a command needs that the miniature kernel has under another name.
 STAND_INS = {"arch/x86/mm/pat/set_memory.c:1074": f"{UNMAP}:4", "TREE": "linux"}
@@ -39,9 +38,7 @@ class Commands(SeriesTest):
             (self.home / f"vendor/{number}.yaml").write_text(block)
 
     def test_every_command(self) -> None:
-        self.write("Makefile", MAKEFILE)
-        for script in "scripts/probe.sh", "include/linux/host.h":
-            self.write(script, "")
+        self.add_kbuild()
         self.write("mm/unmap.c", WRONG.replace("unmap", "drop"))
         self.standard()
         self.save(gzip.compress("".join(self.mails()).encode()), "thread.mbox.gz")

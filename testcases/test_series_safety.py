@@ -4,27 +4,10 @@ import os
 import signal
 import subprocess
 
-from harness import FLAGS, PTEFLOW, WRONG, wait_until
+from harness import HERE, PTEFLOW, WRONG, wait_until
 from series_harness import BREAKS, NOTHING, STANDARD, UNMAP, SeriesTest, notes, outcome, remarks
 
-# As much of kbuild as pteflow asks for.
-MAKEFILE = f"""\
-srctree := $(CURDIR)
-FLAGS := {" ".join(FLAGS).replace("-I", "-I$(srctree)/")}
-PROBE := $(shell sh scripts/probe.sh)
--include $(O)/include/config/auto.conf
-OPTION := $(CONFIG_A)
-defconfig:
-\techo CONFIG_X86_64=y >$(O)/.config
-olddefconfig: ;
-prepare:
-\tmkdir -p $(O)/include/config $(O)/include/generated
-\tcp $(O)/.config $(O)/include/config/auto.conf
-\tcd $(O)/include/generated && touch autoconf.h asm-offsets.h
-\tsh include/linux/host.h
-vmlinux:
-\t$(foreach file,$(wildcard */*.c arch/x86/*/*.c),$(CHECK) $(FLAGS) $(srctree)/$(file);)
-"""
+MAKEFILE = (HERE / "kbuild/Makefile").read_text()
 
 
 def snapshot(folder):
@@ -42,9 +25,7 @@ class NothingRuns(SeriesTest):
         super().setUp()
         self.mark = self.home / "ran"
         self.touch = f"touch {self.mark}"
-        self.write("Makefile", MAKEFILE)
-        self.write("scripts/probe.sh", "true\n")
-        self.write("include/linux/host.h", "true\n")
+        self.add_kbuild()
         self.start()
         self.options = ["--cache-dir", self.cache, "--engines", "flow"]
 

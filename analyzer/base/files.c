@@ -1,12 +1,17 @@
 #include "base/files.h"
 
 #include "base/arena.h"
+#include "base/pattern.h"
 #include "base/watch.h"
 
 #include <xxhash.h>
 
 /* File times can be this coarse, so a younger file may change again without showing it. */
 enum { SETTLED_SECONDS = 2 };
+
+static const char LISTING[] = "/", PRESENCE[] = "/?";
+/* What editors, patch and a build in the tree leave behind. No makefile goes looking for it. */
+static const char LITTER[] = "^[.#]|~$|\\.(orig|rej|[oas]|ko|mod|mod\\.c|order|tmp)$";
 
 typedef struct {
     bool is_file, is_folder;
@@ -17,6 +22,7 @@ struct Files {
     GHashTable *stand_ins;
     GHashTable *known; /* actual path -> Known */
     int64_t settled;   /* seconds; what changed earlier can be told by its times */
+    Pattern *litter;
     Arena arena;
     GMutex lock;
 };
@@ -41,6 +47,7 @@ Files *files_new(void)
     Files *files = g_new(Files, 1);
     *files = (Files){.stand_ins = g_hash_table_new(g_str_hash, g_str_equal),
                      .known = g_hash_table_new(hash_path, g_str_equal),
+                     .litter = pattern_printf("%s", LITTER),
                      .settled = g_get_real_time() / G_USEC_PER_SEC - SETTLED_SECONDS};
     g_mutex_init(&files->lock);
     return files;
@@ -50,6 +57,7 @@ void files_free(Files *files)
 {
     g_hash_table_unref(files->stand_ins);
     g_hash_table_unref(files->known);
+    pattern_free(files->litter);
     arena_clear(&files->arena);
     g_mutex_clear(&files->lock);
     g_free(files);
@@ -128,8 +136,28 @@ static Known *look_at(Files *files, const char *path)
         return known;
     known->is_folder = S_ISDIR(status.st_mode);
     known->is_file = S_ISREG(status.st_mode);
-    known->stamp = known->is_file ? files_stamp_of(files, &status) : 0;
+    known->stamp = files_stamp_of(files, &status);
     return known;
+}
+
+const char *files_listing(const char *folder)
+{
+    return intern_printf("%s%s", folder, LISTING);
+}
+
+const char *files_presence(const char *path)
+{
+    return intern_printf("%s%s", path, PRESENCE);
+}
+
+static Digest digest_listing(const Files *files, const char *path)
+{
+    Digest sum = 0;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (!pattern_occurs(files->litter, name))
+            sum += digest_text(0, name);
+    return sum | 1;
 }
 
 static Digest identify(Files *files, const char *path, bool by_stamp)
@@ -138,11 +166,20 @@ static Digest identify(Files *files, const char *path, bool by_stamp)
     if (!actual)
         return 0;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&files->lock);
+    if (g_str_has_suffix(actual, PRESENCE)) {
+        g_autofree char *subject = g_strndup(actual, strlen(actual) - strlen(PRESENCE));
+        const Known *known = look_at(files, subject);
+        return known->is_folder ? 2 : known->is_file;
+    }
     Known *known = look_at(files, actual);
+    if (!(g_str_has_suffix(actual, LISTING) ? known->is_folder : known->is_file))
+        return 0;
     if (by_stamp && known->stamp && actual == path)
         return known->stamp;
+    if (known->is_folder && !known->digest)
+        known->digest = digest_listing(files, actual);
     size_t size = 0;
-    g_autofree char *bytes = known->is_file && !known->digest ? read_bytes(actual, &size) : NULL;
+    g_autofree char *bytes = known->digest ? NULL : read_bytes(actual, &size);
     if (bytes)
         known->digest = digest_bytes(0, bytes, size) | 1;
     return known->digest;

@@ -30,6 +30,11 @@ const char *files_actual(const Files *files, const char *path);
 /* The bytes and a NUL after them, or NULL if there is no such file. `size` may be NULL. */
 char *files_read(const Files *files, const char *path, size_t *size);
 
+/* Interned names for files_digest() and files_stamp(), and so for the inputs of a cached result.
+ * The first stands for the names in a folder, the second for whether anything has that path. */
+const char *files_listing(const char *folder);
+const char *files_presence(const char *path);
+
 /* Each file is looked at once in a run. A missing one has the digest 0. */
 Digest files_digest(Files *files, const char *path);
 /* As good as the digest for telling that a file has not changed, and mostly had without reading it.

@@ -6,6 +6,7 @@ ParserOptions parser_options(const Model *model, const CheckOptions *options)
     return (ParserOptions){.worker = options->worker,
                            .jobs = options->jobs,
                            .target = model->target,
+                           .flags = model->parser_flags,
                            .overlay = model->overlay,
                            .prelude = model->prelude,
                            .harmless = model->harmless_macros,
@@ -23,13 +24,10 @@ char *read_input(const Analysis *analysis, const char *path)
 
 static const char *image_of(const Analysis *analysis, const Command *command)
 {
-    /* Its own folder is on the search path also when it compiles a file from elsewhere. */
     const char *source = build_relative(analysis->build, command->source);
-    const GPtrArray *folders = command->include_dirs;
-    const char *folder =
-        folders->len ? build_relative(analysis->build, folders->pdata[folders->len - 1]) : "";
     EACH (const char, image, analysis->model->images)
-        if (g_str_has_prefix(source, image) || g_str_has_prefix(folder, image))
+        if (g_str_has_prefix(*command->object && *command->object != '/' ? command->object : source,
+                             image))
             return image;
     return "";
 }

@@ -16,8 +16,10 @@ Digest memo_key(const Model *model, const Build *build, Cache *cache, const Chec
     key =
         digest_text(digest_text(digest_number(key, model->digest), build->tree), build->directory);
     EACH (const Command, command, build->commands)
-        key = digest_words(digest_words(digest_text(key, command->source), command->flags),
-                           command->include_dirs);
+        key = digest_words(
+            digest_words(digest_text(digest_text(key, command->source), command->object),
+                         command->flags),
+            command->include_dirs);
     return digest_number(key, options->map);
 }
 

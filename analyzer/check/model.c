@@ -52,6 +52,10 @@ static const Schema *choose_schema(const char *key, const char *value, void **re
                         *record = schema_new_record(&loading->model->shelf, &RULE_SCHEMA));
         return &RULE_SCHEMA;
     }
+    if (g_str_equal(key, "compiler")) {
+        *record = loading->model;
+        return &COMPILER_SCHEMA;
+    }
     if (!g_str_equal(key, "model"))
         return NULL;
     if (strchr(value, ','))
@@ -308,6 +312,40 @@ static bool resolve_rules(Model *model, GError **error)
     return true;
 }
 
+static void flag_rule_clear(void *rule)
+{
+    g_regex_unref(((FlagRule *)rule)->match);
+}
+
+static bool add_flag_rule(Model *model, const char *match, const char *becomes, Written at,
+                          GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    FlagRule rule = {NULL, becomes};
+    if (becomes && !g_regex_check_replacement(becomes, NULL, &problem))
+        return fail_at(error, at, "%s", problem->message);
+    rule.match = g_regex_new(intern_printf("\\A(?:%s)\\z", match), G_REGEX_RAW | G_REGEX_DOTALL, 0,
+                             &problem);
+    if (!rule.match)
+        return fail_at(error, at, "%s", problem->message);
+    g_array_append_val(model->flag_rules, rule);
+    return true;
+}
+
+static bool list_flag_rules(Model *model, GError **error)
+{
+    model->flag_rules = g_array_new(false, false, sizeof(FlagRule));
+    g_array_set_clear_func(model->flag_rules, flag_rule_clear);
+    EACH (const CompilerFlags, flags, model->compiler_flags)
+        EACH (const char, match, flags->matches)
+            if (!add_flag_rule(model, match, flags->becomes, flags->named.at, error))
+                return false;
+    EACH (const char, prefix, model->compiler_options)
+        if (!add_flag_rule(model, intern_printf("\\Q%s\\E.*", prefix), "\\0", model->at, error))
+            return false;
+    return true;
+}
+
 static bool resolve_model(Model *model, GError **error)
 {
     if (!model->kbuild_arch || !model->target || !model->frame_mask)
@@ -317,7 +355,7 @@ static bool resolve_model(Model *model, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (flags[i] && !model_find(model->flags, flags[i]))
             return fail_at(error, model->at, "the model has no flag '%s'", flags[i]);
-    return list_kinds(model, error) &&
+    return list_kinds(model, error) && list_flag_rules(model, error) &&
            compile_names(model->vocabulary, "\\b", "\\b", model->at, &model->vocabulary_pattern,
                          error) &&
            compile_names(model->filtered_macros, "^", "$", model->at, &model->filtered_pattern,
@@ -339,7 +377,8 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
     Shelf shelf = {0};
     g_autoptr(Model) model = schema_new_record(&shelf, &MODEL_SCHEMA);
     model->shelf = shelf;
-    GPtrArray **lists[] = {&model->rules, &model->kinds, &model->kind_groups};
+    GPtrArray **lists[] = {&model->rules, &model->kinds, &model->kind_groups,
+                           &model->compiler_flags, &model->parser_flags};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_add(shelf.lists, *lists[i] = g_ptr_array_new());
     g_autoptr(GPtrArray) others = g_ptr_array_new(), sharers = g_ptr_array_new();
@@ -371,6 +410,7 @@ void model_free(Model *model)
             g_clear_pointer(&set->pattern, pattern_free);
             g_clear_pointer(&set->file_pattern, pattern_free);
         }
+    g_clear_pointer(&model->flag_rules, g_array_unref);
     g_clear_pointer(&model->vocabulary_pattern, pattern_free);
     g_clear_pointer(&model->filtered_pattern, pattern_free);
     g_clear_pointer(&model->assembly_pattern, pattern_free);

@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "check/schema.h"
 #include "flow/program.h"
+#include "kbuild/build.h"
 #include "results/results.h"
 
 typedef struct Formula Formula;
@@ -66,6 +67,12 @@ typedef struct {
     Formula *formula;
 } Definition;
 
+typedef struct {
+    Named named;
+    GPtrArray *matches;
+    const char *becomes;
+} CompilerFlags;
+
 /* A row of the map. */
 typedef struct {
     Named named;
@@ -87,6 +94,8 @@ typedef struct {
     const char *toolchain;
     bool alias_prevails;
     GPtrArray *toolchain_programs, *toolchain_packages, *compiler_options;
+    const char *compiler;
+    GPtrArray *compiler_flags, *parser_flags;
     const char *frame_mask, *present_flag, *alias_flag, *alias_value;
     GPtrArray *images, *extra_targets, *vocabulary, *prelude, *includes, *harmless_macros,
         *alias_macros;
@@ -99,6 +108,7 @@ typedef struct {
     const char *makes_global_text, *makes_local_text;
 
     GPtrArray *rules;
+    GArray *flag_rules; /* FlagRule */
     Formula *makes_global, *makes_local;
     GPtrArray *kinds; /* type names, those that hold flags first */
     GPtrArray *kind_groups;
@@ -159,4 +169,4 @@ void *model_find(const GPtrArray *list, const char *name);
 const Rule *model_rule(const Model *model, const char *id);
 
 /* model_schema.c */
-extern const Schema MODEL_SCHEMA, RULE_SCHEMA;
+extern const Schema MODEL_SCHEMA, COMPILER_SCHEMA, RULE_SCHEMA;

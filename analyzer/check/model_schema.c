@@ -90,6 +90,15 @@ const Schema MODEL_SCHEMA = SCHEMA(
     RECORDS(Model, "map_machines", map_machines, MAP_MACHINE),
     TEXT(Model, "makes_global", makes_global_text), TEXT(Model, "makes_local", makes_local_text));
 
+static const Schema COMPILER_FLAGS =
+    SCHEMA("a rule for flags", CompilerFlags, TEXTS(CompilerFlags, "match", matches, true),
+           TEXT(CompilerFlags, "becomes", becomes), REASON);
+
+const Schema COMPILER_SCHEMA =
+    SCHEMA("the rules for a compiler's flags", Model, NEEDED(Model, "compiler", compiler),
+           RECORDS(Model, "flags", compiler_flags, COMPILER_FLAGS),
+           TEXTS(Model, "parser_flags", parser_flags, false));
+
 static const Schema CHECK =
     SCHEMA("a check", Check, TEXT(Check, "at", on_name), TEXT(Check, "within", within),
            TEXT(Check, "when", when_text), TEXT(Check, "needs", needs_text),

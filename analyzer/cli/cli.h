@@ -49,6 +49,7 @@ const char *find_worker(GError **error);
 const char *find_semantic_patches(GError **error);
 Model *load_model(const Options *options, GError **error);
 bool session_open(Session *session, const Options *options, const char *tree, GError **error);
+void add_build_notes(const Build *build, Results *results);
 void session_close(Session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_close)
 

@@ -63,6 +63,7 @@ Results *session_check(Session *session, GError **error)
         return NULL;
     if (external)
         external_check(external, results);
+    add_build_notes(session->build, results);
     settle_findings(session, results);
     return results;
 }

@@ -60,6 +60,7 @@ static Status explain_line(const Options *options, const char *file, unsigned nu
         check_build(session.model, session.build, session.cache, &session.check, error);
     if (!results)
         return STATUS_INCOMPLETE;
+    add_build_notes(session.build, results);
     g_autoptr(GString) text = g_string_new(NULL);
     TextStyle style = style_for(options, STDOUT_FILENO);
     report_explanations(results, line, &style, text);

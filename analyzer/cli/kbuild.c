@@ -11,19 +11,13 @@
 /* kbuild exports hundreds of variables, which would steer the make that we run. */
 static const char KEPT_VARIABLES[] =
     "^(PATH|HOME|TMPDIR|TERM|LANG|LC_\\w+|NO_COLOR|XDG_\\w+|LD_LIBRARY_PATH|PYENV_\\w+|"
-    "PTEFLOW_\\w+|CROSS_COMPILE|LLVM\\w*)$";
+    "PTEFLOW_\\w+|CROSS_COMPILE|KC(PP)?FLAGS|LLVM\\w*)$";
 
 typedef struct {
     char **compiler; /* what kbuild passes: flags, then the source */
     const char *source, *tree, *directory;
     GPtrArray *headers; /* those that the source includes itself and that name a flag */
 } Invocation;
-
-static const char *absolute(const char *path, const char *folder)
-{
-    g_autofree char *whole = g_canonicalize_filename(path, folder);
-    return g_intern_string(whole);
-}
 
 static void forget_kbuild_variables(void)
 {
@@ -43,24 +37,19 @@ static bool is_compiled(const Build *build, const char *file)
     return false;
 }
 
-/* An external module, or a file that make was asked for by name, is not in the configuration. */
-static void add_to_build(Build *build, const Invocation *call)
+/* The flags that make hands over may be other than those of the configuration alone. */
+static bool add_to_build(Build *build, const Invocation *call, GError **error)
 {
-    if (is_compiled(build, build_relative(build, call->source)))
-        return;
     /* The compiler's flags follow those for sparse, and begin by naming the file of dependencies.
      */
     char **flags = call->compiler;
     while (flags[1] && !g_str_has_prefix(*flags, "-Wp,"))
         flags++;
-    unsigned place = 0, count = build->commands->len;
-    add_command(build, call->directory, flags[1] ? flags : call->compiler);
-    if (build->commands->len == count)
-        return;
-    Command *own = g_ptr_array_steal_index(build->commands, count);
-    EACH (const Command, command, build->commands)
-        place += strcmp(command->source, own->source) < 0;
-    g_ptr_array_insert(build->commands, (int)place, own);
+    Command *command =
+        command_parse(build, call->directory, flags[1] ? flags : call->compiler, error);
+    if (command)
+        build_use_command(build, command);
+    return !*error;
 }
 
 /* A finding in a header goes with each file that it passes, or that includes the header itself. */
@@ -112,13 +101,15 @@ static Status write_share(const Session *session, const Results *results)
 
 static Status check_file(const Invocation *call, Options *options, GError **error)
 {
-    forget_kbuild_variables();
+    /* From Linux 6.13 on, an external module is built in its own folder. */
+    const char *built = g_getenv("objtree");
     if (!options->build_dir && !options->config && !options->database)
-        options->build_dir = g_strdup(call->directory);
+        options->build_dir = g_canonicalize_filename(built ? built : ".", call->directory);
+    forget_kbuild_variables();
     g_auto(Session) session = {0};
-    if (!session_open(&session, options, call->tree, error))
+    if (!session_open(&session, options, call->tree, error) ||
+        !add_to_build(session.build, call, error))
         return STATUS_INCOMPLETE;
-    add_to_build(session.build, call);
     g_autoptr(GPtrArray) files = session.only_files = g_ptr_array_new();
     g_ptr_array_add(files, (void *)build_relative(session.build, call->source));
     EACH (const char, header, call->headers)
@@ -133,6 +124,9 @@ static Status check_file(const Invocation *call, Options *options, GError **erro
 
 static Status check_invocation(Invocation *call, Options *options, GError **error)
 {
+    /* Before it trusts its checker, kbuild tries it on a file that is no C source of the kernel. */
+    if (call->source && !g_str_has_suffix(call->source, ".c"))
+        return STATUS_CLEAN;
     if (!call->tree || !call->source) {
         fail(error, "this command is for kbuild to run: make C=1 CHECK=\"pteflow kbuild\"");
         return STATUS_BAD_INPUT;
@@ -165,8 +159,9 @@ static Status run_kbuild(char **arguments, GError **error)
     g_autoptr(GPtrArray) headers = g_ptr_array_new();
     const char *tree = g_getenv("srctree");
     Invocation call = {
-        arguments, *arguments ? absolute(arguments[g_strv_length(arguments) - 1], directory) : NULL,
-        tree ? absolute(tree, directory) : NULL, directory, headers};
+        arguments,
+        *arguments ? absolute_path(arguments[g_strv_length(arguments) - 1], directory) : NULL,
+        tree ? absolute_path(tree, directory) : NULL, directory, headers};
     Options options = {0};
     bool parsed = options_parse(&options, &KBUILD_COMMAND, own, error);
     if (!options.arch)

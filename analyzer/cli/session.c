@@ -81,11 +81,26 @@ bool session_open(Session *session, const Options *options, const char *tree, GE
     if (!(session->cache = cache_open(options->cache_dir, error)))
         return false;
     const Model *model = session->model;
-    BuildArch arch = {model->kbuild_arch, model->extra_targets,      model->compiler_options,
+    BuildArch arch = {model->kbuild_arch, model->extra_targets,      model->flag_rules,
                       model->toolchain,   model->toolchain_programs, model->toolchain_packages};
     request.arch = &arch;
+    request.makefiles = absolute_path("../../kbuild", model->overlay);
+    if (!request.database &&
+        !(request.tracer = find_own("pteflow-trace.so", INSTALLED_TRACER, error)))
+        return false;
     session->build = build_open(&request, session->cache, error);
     return session->build != NULL;
+}
+
+void add_build_notes(const Build *build, Results *results)
+{
+    EACH (const char, failure, build->failures)
+        add_note(results->failures, (Where){0}, failure);
+    EACH (const char, limit, build->limits)
+        add_note(results->limits, (Where){0}, limit);
+    EACH (const char, flag, build->unknown_flags)
+        add_note(results->limits, (Where){0},
+                 intern_printf("the compiler's flag %s is unknown, and was left out", flag));
 }
 
 void session_close(Session *session)

@@ -1,13 +1,10 @@
-/* Chooses where the compile commands come from, and keeps them until a makefile changes. */
+/* Chooses where the compile commands come from. */
 #include "kbuild/internal.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+enum { NAMES_SHOWN = 3 };
 
 static const char *real_path(const char *path)
 {
@@ -77,105 +74,41 @@ static const char *find_configuration(Build *build, const BuildRequest *request,
     return NULL;
 }
 
-static bool ask_kbuild(Build *build, const Make *own, const char *config, Cache *cache, Digest key,
-                       GError **error)
+static const char *some_of(const GPtrArray *names, unsigned shown)
 {
-    if (!find_toolchain(own, error))
-        return false;
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-    if (build->directory == own->output) {
-        if (!prepare(own, config, error))
-            return false;
-        list_configuration_inputs(own, config, inputs);
+    const char *text = "";
+    for (unsigned i = 0; i < MIN(names->len, shown); i++)
+        text = join_text(text, ", ", names->pdata[i]);
+    return names->len > shown ? intern_printf("%s and %u more", text, names->len - shown) : text;
+}
+
+/* kbuild has a rule for such a source, or it would be a failure. */
+static void drop_ungenerated_sources(Build *build, Files *files)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = build->commands->len; i-- > 0;) {
+        const char *source = ((const Command *)build->commands->pdata[i])->source;
+        if (files_stamp(files, source))
+            continue;
+        add_unique(names, build_relative(build, source));
+        g_ptr_array_remove_index_fast(build->commands, i);
     }
-    g_ptr_array_add(inputs, (void *)intern_printf("%s/include/config/auto.conf", build->directory));
-    /* Even a dry run makes folders, so it gets one of its own. */
-    Make dry = *own;
-    dry.output = cache_scratch(cache, ".build");
-    if (!mirror_configuration(&dry, build->directory, error) ||
-        !dry_run(&dry, build, inputs, error))
-        return false;
-    g_autoptr(GString) saved = g_string_new(NULL);
-    write_commands(build, saved);
-    cache_save(cache, key, inputs, saved);
-    return true;
-}
-
-static bool recall_commands(Build *build, Cache *cache, Digest key)
-{
-    size_t size = 0;
-    g_autoptr(GMappedFile) saved = cache_load(cache, key, &size);
-    if (saved)
-        read_commands(build, g_mapped_file_get_contents(saved), size);
-    return saved != NULL;
-}
-
-/* Such a source is one that only a full build generates. */
-static void drop_missing_sources(Build *build, Files *files)
-{
-    for (unsigned i = build->commands->len; i-- > 0;)
-        if (!files_stamp(files, ((const Command *)build->commands->pdata[i])->source))
-            g_ptr_array_remove_index_fast(build->commands, i);
+    g_ptr_array_sort(names, compare_strings);
+    if (names->len)
+        g_ptr_array_add(
+            build->limits,
+            (void *)intern_printf("only a full build generates these, so they were not read: %s",
+                                  some_of(names, NAMES_SHOWN)));
 }
 
 static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cache *cache,
                                  GError **error)
 {
-    if (strpbrk(build->tree, " :") || strpbrk(cache_directory(cache), " :"))
-        return fail(error,
-                    "kbuild takes no space or colon in the path of the tree (%s) or the "
-                    "cache (%s)",
-                    build->tree, cache_directory(cache));
     const char *config = find_configuration(build, request, error);
-    if (!config)
+    if (!config || !ask_kbuild(build, request, config, cache, error))
         return false;
-    Digest key =
-        digest_text(digest_text(files_digest(cache_files(cache), config), config), build->tree);
-    key = digest_text(digest_text(key, request->arch->arch), build->directory ? "theirs" : "ours");
-    EACH (const char, image, request->arch->extra_images)
-        key = digest_text(key, image);
-    EACH (const char, prefix, request->arch->flag_prefixes)
-        key = digest_text(key, prefix);
-    const char *compiler = compiler_variable(request->arch, config);
-    const char *const choices[] = {compiler, g_getenv("LLVM"), g_getenv("CROSS_COMPILE")};
-    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
-        key = choices[i] ? digest_text(key, choices[i]) : key;
-
-    const char *home = intern_printf("%s/builds/%016" PRIx64, cache_directory(cache), key);
-    Make make = {.output = intern_printf("%s/out", home),
-                 .arch = request->arch,
-                 .jobs = request->jobs,
-                 .compiler = compiler};
-    mark_disposable(home);
-    g_mkdir_with_parents(make.output, 0700);
-    if (!build->directory)
-        build->directory = make.output = real_path(make.output);
-    make.source =
-        clean_view(build->tree, request->arch->arch, intern_printf("%s/view", home), error);
-    if (!make.source)
-        return false;
-    key = digest_text(key ^ cache_key(cache, "commands"), make.source);
-    build->view = g_intern_string(make.source);
-
-    int lock = open(home, O_RDONLY | O_CLOEXEC);
-    if (lock < 0)
-        return fail(error, "cannot open %s: %s", home, g_strerror(errno));
-    flock(lock, LOCK_EX);
-    futimens(lock, NULL); /* Pruning goes by this time. */
-    bool found =
-        recall_commands(build, cache, key) || ask_kbuild(build, &make, config, cache, key, error);
-    close(lock);
-    drop_missing_sources(build, cache_files(cache));
-    return found;
-}
-
-static int compare_commands(const void *a, const void *b)
-{
-    const Command *left = *(Command *const *)a, *right = *(Command *const *)b;
-    int order = strcmp(left->source, right->source);
-    for (unsigned i = 0; !order && i < MIN(left->flags->len, right->flags->len); i++)
-        order = strcmp(left->flags->pdata[i], right->flags->pdata[i]);
-    return order ? order : (int)left->flags->len - (int)right->flags->len;
+    drop_ungenerated_sources(build, cache_files(cache));
+    return true;
 }
 
 /* Returns whether a command compiles a file of the tree. A compile database may reach the tree
@@ -195,12 +128,23 @@ static bool find_tree_in_commands(Build *build)
     return found;
 }
 
+Build *build_new(GArray *flag_rules)
+{
+    Build *build = g_new(Build, 1);
+    *build = (Build){.commands = g_ptr_array_new_with_free_func(command_free),
+                     .failures = g_ptr_array_new(),
+                     .limits = g_ptr_array_new(),
+                     .flag_rules = flag_rules,
+                     .parser_flags = g_hash_table_new_full(hash_path, g_str_equal, g_free, NULL),
+                     .unknown_flags = g_ptr_array_new(),
+                     .response_files = g_ptr_array_new()};
+    return build;
+}
+
 Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
 {
-    g_autoptr(Build) build = g_new0(Build, 1);
-    build->commands = g_ptr_array_new_with_free_func(command_free);
+    g_autoptr(Build) build = build_new(request->arch->flag_rules);
     build->origin = g_intern_string(request->database);
-    build->flag_prefixes = request->arch->flag_prefixes;
     if (!find_tree(build, request, error) ||
         !(request->database ? read_database(build, request->database, error)
                             : commands_from_kbuild(build, request, cache, error)))
@@ -215,6 +159,50 @@ Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
         if (!compare_commands(&build->commands->pdata[i - 1], &build->commands->pdata[i]))
             g_ptr_array_remove_index(build->commands, i);
     return g_steal_pointer(&build);
+}
+
+/* The path as our commands spell it, which may be through the view. */
+static const char *own_spelling(const Build *build, const char *path)
+{
+    const char *real = real_path(path), *relative = real ? below(real, build->tree) : NULL;
+    if (!relative || !build->view)
+        return path;
+    const char *viewed = intern_printf("%s/%s", build->view, relative);
+    return is_file(viewed) ? viewed : path;
+}
+
+/* A build in the tree names no folder twice, and leaves out the source's own. */
+static GPtrArray *meaning_of(const Build *build, const Command *command)
+{
+    GPtrArray *words = g_ptr_array_new();
+    g_autofree char *beside = g_path_get_dirname(build_relative(build, command->source));
+    EACH (const char, folder, command->include_dirs)
+        if (is_directory(folder) && !g_str_equal(build_relative(build, folder), beside))
+            add_unique(words, build_relative(build, folder));
+    EACH (const char, flag, command->flags)
+        g_ptr_array_add(words,
+                        (void *)(g_path_is_absolute(flag) ? build_relative(build, flag) : flag));
+    return words;
+}
+
+void build_use_command(Build *build, Command *command)
+{
+    command->source = own_spelling(build, command->source);
+    g_autoptr(GPtrArray) wanted = meaning_of(build, command);
+    /* One that means the same stays, so that all the files of a make share one analysis. */
+    EACH (const Command, listed, build->commands) {
+        g_autoptr(GPtrArray) meaning =
+            listed->source == command->source ? meaning_of(build, listed) : NULL;
+        if (meaning && !compare_words(meaning, wanted)) {
+            command_free(command);
+            return;
+        }
+    }
+    for (unsigned i = build->commands->len; i-- > 0;)
+        if (((const Command *)build->commands->pdata[i])->source == command->source)
+            g_ptr_array_remove_index(build->commands, i);
+    g_ptr_array_add(build->commands, command);
+    g_ptr_array_sort(build->commands, compare_commands);
 }
 
 void build_stand_in(const Build *build, Files *files, const char *file, const char *replacement)
@@ -236,6 +224,10 @@ const char *build_absolute(const Build *build, const char *file)
 
 void build_free(Build *build)
 {
-    g_ptr_array_unref(build->commands);
+    GPtrArray *const lists[] = {build->commands, build->failures, build->limits,
+                                build->unknown_flags, build->response_files};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_hash_table_unref(build->parser_flags);
     g_free(build);
 }

@@ -3,12 +3,18 @@
 
 #include "base/cache.h"
 
+/* What becomes of the compiler's flags that match. */
+typedef struct {
+    GRegex *match;
+    const char *becomes; /* for g_regex_replace(); NULL leaves them out */
+} FlagRule;
+
 /* What an architecture's model tells kbuild. */
 typedef struct {
-    const char *arch;         /* ARCH= */
-    GPtrArray *extra_images;  /* make targets, such as a decompressor, that vmlinux leaves out */
-    GPtrArray *flag_prefixes; /* of compiler options that change the meaning of its C */
-    const char *toolchain;    /* a make variable that selects a cross compiler, or NULL */
+    const char *arch;        /* ARCH= */
+    GPtrArray *extra_images; /* make targets, such as a decompressor, that vmlinux leaves out */
+    GArray *flag_rules;      /* FlagRule; the last that matches counts */
+    const char *toolchain;   /* a make variable that selects a cross compiler, or NULL */
     GPtrArray *programs, *packages; /* what that variable needs, and where Debian has it */
 } BuildArch;
 
@@ -17,30 +23,41 @@ typedef struct {
     const char *build_dir, *config, *database; /* at most one */
     const BuildArch *arch;
     unsigned jobs;
+    const char *tracer;    /* the path of pteflow-trace.so, or NULL */
+    const char *makefiles; /* the folder of those that steer kbuild */
 } BuildRequest;
 
 /* All strings are interned, and all paths absolute. */
 typedef struct {
     const char *source;
-    const char *directory;
-    GPtrArray *flags;        /* those that change the meaning of C, less the two below */
+    const char *object;      /* as the command names it, or "" */
+    GPtrArray *flags;        /* those that change the meaning of C, less -I */
     GPtrArray *include_dirs; /* in search order */
     unsigned common_dirs;    /* how many of those kbuild gives to every file */
 } Command;
 
 typedef struct {
-    const char *tree;      /* without links */
-    const char *view;      /* NULL, or another name for the tree that the commands use */
-    const char *directory; /* holds the generated headers */
-    const char *origin;    /* where the configuration came from, for the report */
-    GPtrArray *commands;   /* sorted by source */
-    const GPtrArray *flag_prefixes;
+    const char *tree;         /* without links */
+    const char *view;         /* NULL, or another name for the tree that the commands use */
+    const char *directory;    /* holds the generated headers */
+    const char *origin;       /* where the configuration came from, for the report */
+    GPtrArray *commands;      /* sorted by source */
+    GPtrArray *failures;      /* what kbuild would build, and gave no command for */
+    GPtrArray *limits;        /* what else the report must say */
+    GPtrArray *unknown_flags; /* left out, since no rule says what they mean */
+
+    /* command.c */
+    GArray *flag_rules;
+    GHashTable *parser_flags; /* a compiler's flag -> the parser's, or "" */
+    GPtrArray *response_files;
 } Build;
 
 /* The folder in arch/ that the request's configuration is for, or NULL if it does not tell. Needs
  * no `arch`. */
 const char *configured_arch(const BuildRequest *request, const char **origin);
 
+/* One without commands. */
+Build *build_new(GArray *flag_rules);
 Build *build_open(const BuildRequest *request, Cache *cache, GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
@@ -52,8 +69,10 @@ const char *build_absolute(const Build *build, const char *file);
 /* files_stand_in() for a path that is relative to the tree. */
 void build_stand_in(const Build *build, Files *files, const char *file, const char *replacement);
 
-/* Adds the command if it compiles a C file. Returns that file. */
-const char *add_command(Build *build, const char *directory, char *const *arguments);
+/* NULL, with no error, if it compiles no C file. */
+Command *command_parse(Build *build, const char *directory, char *const *arguments, GError **error);
+/* Takes the command, and makes it the only one for its source, unless one there means the same. */
+void build_use_command(Build *build, Command *command);
 bool command_is_for_module(const Command *command);
 /* Whether both begin their search for a header in the same common folders. */
 bool commands_search_alike(const Command *a, const Command *b);

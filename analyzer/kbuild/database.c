@@ -3,8 +3,6 @@
 
 #include <jansson.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-
 static char **entry_arguments(const json_t *entry, GError **error)
 {
     const char *line = json_string_value(json_object_get(entry, "command"));
@@ -51,7 +49,7 @@ bool read_database(Build *build, const char *path, GError **error)
     if (!text)
         return false;
     json_error_t syntax;
-    g_autoptr(json_t) entries = json_loads(text, 0, &syntax);
+    json_auto_t *entries = json_loads(text, 0, &syntax);
     if (!entries)
         return fail(error, "%s:%d: %s", path, syntax.line, syntax.text);
     if (!json_is_array(entries))
@@ -63,17 +61,18 @@ bool read_database(Build *build, const char *path, GError **error)
         const char *given = json_string_value(json_object_get(entry, "directory"));
         if (!given)
             return fail(error, "%s: entry %zu has no \"directory\"", path, i + 1);
-        g_auto(GStrv) arguments = entry_arguments(entry, error);
-        if (!arguments) {
-            g_prefix_error(error, "%s: entry %zu: ", path, i + 1);
-            return false;
-        }
-        g_autofree char *directory = g_canonicalize_filename(given, home);
-        build->directory = g_intern_string(directory);
-        const char *source = add_command(build, directory, arguments);
-        if (source && !is_file(source))
+        build->directory = absolute_path(given, home);
+        g_autoptr(GError) problem = NULL;
+        g_auto(GStrv) arguments = entry_arguments(entry, &problem);
+        Command *command =
+            arguments ? command_parse(build, build->directory, arguments, &problem) : NULL;
+        if (problem)
+            return fail(error, "%s: entry %zu: %s", path, i + 1, problem->message);
+        if (command)
+            g_ptr_array_add(build->commands, command);
+        if (command && !is_file(command->source))
             return fail(error, "%s: entry %zu compiles %s, which does not exist", path, i + 1,
-                        source);
+                        command->source);
     }
     drop_host_programs(build);
     return true;

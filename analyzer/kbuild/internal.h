@@ -2,25 +2,48 @@
 
 #include "kbuild/build.h"
 
-/* command.c: for the cache. */
+/* command.c */
+Command *command_new(void);
+int compare_words(const GPtrArray *left, const GPtrArray *right);
+int compare_commands(const void *a, const void *b);
+
+/* saved.c: the commands, failures and unknown flags, for the cache. */
 void write_commands(const Build *build, GString *bytes);
 void read_commands(Build *build, const char *bytes, size_t size);
 
 /* database.c */
 bool read_database(Build *build, const char *path, GError **error);
 
+/* ask.c */
+bool ask_kbuild(Build *build, const BuildRequest *request, const char *config, Cache *cache,
+                GError **error);
+
 /* make.c */
 typedef struct {
-    const char *source; /* the tree, or a view of it without its build products */
-    const char *output; /* always a folder of ours */
-    const BuildArch *arch;
-    unsigned jobs;
+    const BuildRequest *request;
+    const char *source;   /* the tree, or a view of it without its build products */
+    const char *output;   /* always a folder of ours */
+    const char *scratch;  /* likewise, for temporary files */
     const char *compiler; /* a make variable that selects it, or NULL */
+    const char *steering; /* a makefile of ours that every make reads first, or NULL */
+    GPtrArray *inputs;    /* gets what the runs depend on */
+    bool is_untraced;     /* a run's inputs are not known */
 } Make;
 
-/* With `printed` the exit status is ignored, since a dry run of an unbuilt tree fails. */
-bool run_make(const Make *make, const char *const *arguments, GString *printed, GError **error);
+typedef struct {
+    char *printed, *complaints;
+    bool succeeded;
+} MakeOutput;
+
+/* Without `output`, a make that fails is an error. */
+bool run_make(Make *make, const char *const *arguments, MakeOutput *output, GError **error);
+/* Of the variables in the environment that kbuild heeds. */
+Digest digest_environment(Digest seed);
+const char *last_lines(char *text);
 const char *clean_view(const char *tree, const char *arch, const char *folder, GError **error);
+
+/* trace.c. False if make itself was not traced. */
+bool read_trace(const Make *make, const char *log, GPtrArray *inputs);
 
 /* toolchain.c */
 const char *compiler_variable(const BuildArch *arch, const char *config);
@@ -29,11 +52,10 @@ bool find_toolchain(const Make *make, GError **error);
 /* prepare.c */
 
 /* `config` is a file or a make target. */
-bool prepare(const Make *make, const char *config, GError **error);
-/* Gives `make->output` what a dry run needs from a prepared folder. */
+bool configure(Make *make, const char *config, GError **error);
+/* Gives `make->output` the configuration of another folder, in a form that make leaves alone. */
 bool mirror_configuration(const Make *make, const char *build_dir, GError **error);
-/* The Kconfig files and the like from which `make->output` was configured. */
-void list_configuration_inputs(const Make *make, const char *config, GPtrArray *inputs);
+bool generate_headers(Make *make, const char *configured, GError **error);
 
-/* dryrun.c: adds the commands. The makefiles that were read go to `inputs`. */
-bool dry_run(const Make *make, Build *build, GPtrArray *inputs, GError **error);
+/* dryrun.c: adds the commands, and the failures. */
+bool dry_run(Make *make, Build *build, GError **error);

@@ -42,7 +42,7 @@ static bool check_config_file(const char *path, GError **error)
     return pattern_occurs(option, text) || fail(error, "%s sets no CONFIG_ option", path);
 }
 
-bool prepare(const Make *make, const char *config, GError **error)
+bool configure(Make *make, const char *config, GError **error)
 {
     progress("pteflow: preparing the configuration");
     const char *target = config;
@@ -52,11 +52,11 @@ bool prepare(const Make *make, const char *config, GError **error)
             return false;
         target = "olddefconfig";
     }
-
-    /* objtool and its kin take longer than all the rest, and make no header. */
-    const char *no_tools = "--eval=tools/%: ;";
+    /* Before Linux 4.19, a target such as defconfig writes .config alone. */
+    const char *derived = "include/config/auto.conf";
     return run_make(make, (const char *[]){"-s", target, NULL}, NULL, error) &&
-           run_make(make, (const char *[]){"-s", no_tools, "prepare", NULL}, NULL, error);
+           (modified(make->output, derived) ||
+            run_make(make, (const char *[]){"-s", "syncconfig", NULL}, NULL, error));
 }
 
 bool mirror_configuration(const Make *make, const char *build_dir, GError **error)
@@ -74,25 +74,10 @@ bool mirror_configuration(const Make *make, const char *build_dir, GError **erro
                                error);
 }
 
-static void list_matches(const Make *make, const char *file, const char *expression,
-                         GPtrArray *inputs)
+bool generate_headers(Make *make, const char *configured, GError **error)
 {
-    g_autofree char *text = read_text(intern_printf("%s/%s", make->output, file), NULL);
-    g_autoptr(Pattern) pattern = pattern_printf("%s", expression);
-    size_t size = text ? strlen(text) : 0;
-    for (Match match = {0}; text && pattern_next(pattern, text, size, &match);) {
-        g_autofree char *path = g_canonicalize_filename(match_group(&match, text), make->source);
-        g_ptr_array_add(inputs, (void *)g_intern_string(path));
-    }
-}
-
-void list_configuration_inputs(const Make *make, const char *config, GPtrArray *inputs)
-{
-    list_matches(make, "include/config/auto.conf.cmd", "^\\t(\\S*Kconfig\\S*)", inputs);
-    if (g_path_is_absolute(config))
-        return;
-    const char *folder = intern_printf("%s/arch/%s/configs", make->source, make->arch->arch);
-    g_autoptr(GDir) configs = g_dir_open(folder, 0, NULL);
-    for (const char *name; configs && (name = g_dir_read_name(configs));)
-        g_ptr_array_add(inputs, (void *)intern_printf("%s/%s", folder, name));
+    progress("pteflow: generating the kernel's headers");
+    make->steering = "prepare.mk";
+    return mirror_configuration(make, configured, error) &&
+           run_make(make, (const char *[]){"-s", "prepare", NULL}, NULL, error);
 }

@@ -48,7 +48,7 @@ const char *compiler_variable(const BuildArch *arch, const char *config)
 
 bool find_toolchain(const Make *make, GError **error)
 {
-    const BuildArch *arch = make->arch;
+    const BuildArch *arch = make->request->arch;
     if (!arch->toolchain || g_strcmp0(make->compiler, arch->toolchain))
         return true;
     const char *packages = "";

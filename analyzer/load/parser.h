@@ -8,6 +8,7 @@ typedef struct {
     const char *worker;
     unsigned jobs;
     const char *target;
+    GPtrArray *flags; /* for every file, before its own */
     const char
         *overlay; /* a folder of headers that go before the tree's, as do those in ../common */
     GPtrArray *prelude;  /* headers that most files include, to precompile */

@@ -49,6 +49,8 @@ static json_t *clang_arguments(const Parser *parser, const Task *task)
     g_autoptr(GPtrArray) folders = search_path(parser, parsed);
     EACH (const char, folder, folders)
         json_array_append_new(list, json_sprintf("-I%s", folder));
+    EACH (const char, flag, parser->options->flags)
+        json_array_append_new(list, json_string(flag));
     const GPtrArray *flags = parsed->command->flags;
     for (unsigned i = 0; i < flags->len; i++) {
         if (parsed->prelude && g_str_equal(flags->pdata[i], "-include"))

@@ -44,7 +44,7 @@ static const char TEXT[] = "#ifdef CONFIG_A\n"
                            "}";
 
 static struct {
-    Build build;
+    Build *build;
     GPtrArray *patches, *listings;
     Shelf shelf;
     SparseRules *sparse;
@@ -53,11 +53,10 @@ static struct {
 static void set_up(void)
 {
     g_autoptr(GPtrArray) keywords = g_ptr_array_new();
-    subject.build = (Build){.tree = "/linux",
-                            .directory = "/linux",
-                            .commands = g_ptr_array_new(),
-                            .flag_prefixes = g_ptr_array_new()};
-    add_command(&subject.build, "/linux", (char *[]){SOURCE, NULL});
+    subject.build = build_new(built_in_model()->flag_rules);
+    subject.build->tree = subject.build->directory = "/linux";
+    g_ptr_array_add(subject.build->commands,
+                    command_parse(subject.build, "/linux", (char *[]){SOURCE, NULL}, NULL));
     subject.patches = g_ptr_array_new();
     subject.listings = g_ptr_array_new();
     g_ptr_array_add(subject.listings,
@@ -75,7 +74,7 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t size)
     output = text;
     g_autoptr(Cache) cache = cache_open(NULL, NULL);
     g_autoptr(Results) results = results_new();
-    ExternalRequest request = {built_in_model(), &subject.build, cache, ROOT "/cocci",
+    ExternalRequest request = {built_in_model(), subject.build, cache, ROOT "/cocci",
                                .cocci = true};
     g_autoptr(GPtrArray) questions = g_ptr_array_new_with_free_func(question_free),
                          jobs = g_ptr_array_new_with_free_func(sparse_job_free);
