@@ -34,6 +34,9 @@ void report_sarif(const Report *report, GString *out);
 void report_gitlab(const Report *report, GString *out);
 void report_junit(const Report *report, GString *out);
 
+void report_model_text(const Report *report, GString *out);
+void report_model_json(const Report *report, GString *out);
+
 void report_rule(const Rule *rule, GString *out);
 void report_explanations(const Results *results, Where line, const TextStyle *style, GString *out);
 /* For a patch that fixes these findings. */

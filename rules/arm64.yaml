@@ -6,6 +6,9 @@ target: aarch64-linux-gnu
 # Linked on their own, or with a prefix to their names.
 images: [arch/arm64/kvm/hyp/nvhe/]
 
+types:
+  - {role: protection, names: [ptval_t, ptdesc_t]}
+
 vocabulary:
   - 'P(?:TE|MD_SECT)_(?:VALID|PRESENT_INVALID|NG|USER|RDONLY|WRITE|[PU]XN)'
   - 'PROT_(?:DEFAULT|NORMAL|DEVICE|SECT)\w*'
@@ -13,7 +16,7 @@ vocabulary:
 flags:
   - {name: VALID, macro: PTE_VALID, letter: V, typical: true}
   # "Level 3 descriptor": set in a page and in a table, clear in a block.
-  - {name: TABLE, macro: PTE_TABLE_BIT}
+  - {name: TABLE, macro: PTE_TABLE_BIT & ~PTE_VALID}
   - {name: USER, macro: PTE_USER, letter: USR}
   - {name: RDONLY, macro: PTE_RDONLY, letter: RO}
   - {name: AF, macro: PTE_AF, letter: AF, typical: true}
@@ -29,6 +32,7 @@ flags:
   - {name: SPECIAL, macro: PTE_SPECIAL}
   - {name: DEVMAP, macro: PTE_DEVMAP}
   - {name: MEMORY_TYPE, macro: PTE_ATTRINDX_MASK}
+  - {name: UFFD_WP, macro: PTE_UFFD_WP}
   - {name: PRESENT_INVALID, macro: PTE_PRESENT_INVALID}
 frame_mask: PTE_ADDR_LOW
 
@@ -40,7 +44,7 @@ alias_value: pgprot_val(PAGE_NONE)
 # It is ORed into entries that have nG already.
 alias_prevails: true
 
-machine_variables: [arm64_use_ng_mappings, rodata_enabled]
+machine_variables: [arm64_use_ng_mappings, rodata_enabled, pteflow_has_gcs]
 facts:
   # kernel/cpufeature.c: set once KPTI is known to be needed. kpti_install_ng_mappings() then adds
   # nG to what was mapped before.
@@ -49,6 +53,9 @@ facts:
   # False with rodata=off, which asks for writable text.
   - name: RODATA
     test: rodata_enabled
+  # Guarded control stacks. Such a CPU takes an entry's rights from the tables PIE_E0 and PIE_E1.
+  - name: GCS
+    test: [system_supports_gcs(), "0"]
 
 # Every other address space, EFI's included, is loaded into TTBR0 with an ASID of its own.
 kernel_spaces: [init_mm]
@@ -56,8 +63,8 @@ kernel_spaces: [init_mm]
 entries:
   - assume: private && entry.VALID -> entry.NG
     reason: private-global holds for every store.
-  - assume: slot -> entry.NG && entry.PXN
-    reason: Every protection of a process has both, PAGE_NONE included.
+  - assume: slot -> entry.NG && (entry.PXN || (GCS && entry.USER && entry.UXN))
+    reason: Every protection of a process has both, PAGE_NONE included, but for that of a guarded stack.
   - assume: "!private && KPTI && !entry.empty -> entry.NG"
     reason: unfiltered-global holds for every store, and an invalid kernel entry was valid before.
 
@@ -68,6 +75,9 @@ leaves:
   - names: __pte_to_phys
     code: phys_addr_t LEAF(pte_t entry) { return pte_val(entry) & PTE_ADDR_LOW; }
     reason: Likewise.
+  - names: system_supports_gcs
+    code: "extern bool pteflow_has_gcs; bool LEAF(void) { return IS_ENABLED(CONFIG_ARM64_GCS) && pteflow_has_gcs; }"
+    reason: A jump that is patched according to the CPU feature.
   - names: arm64_test_sw_feature_override
     code: >
       bool pteflow_is_overridden(int feature);
@@ -107,8 +117,8 @@ contexts:
     files: 'arch/arm64/mm/trans_pgd\.c'
     reason: A writable copy of the linear map, in use only while kexec or resuming replaces the kernel.
   - name: attributes
-    functions: change_page_range
-    reason: Changes existing kernel mappings for all of set_memory_*().
+    functions: [change_page_range, 'pageattr_p(ud|md|te)_entry']
+    reason: Changes existing kernel mappings for all of set_memory_*(). It excuses nothing, and is there for your own rules.
   - name: make_executable_or_writable
     functions: [set_memory_x, set_memory_rw, set_direct_map_default_noflush]
     reason: Each adds one right, and its caller must have taken the other away.
@@ -133,6 +143,9 @@ definitions:
     is: derived && old.VALID && new.VALID
   - name: writable
     is: new.WRITE || !new.RDONLY
+  # These bits are then only an index, under which the kernel has no rights at all.
+  - name: guarded_stack
+    is: GCS && new.USER && new.UXN
   - name: was_writable
     is: derived && (old.WRITE || !old.RDONLY)
 

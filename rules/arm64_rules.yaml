@@ -36,7 +36,7 @@ checks:
 rule: implicit-global-set
 arch: arm64
 severity: error
-summary: A change drops nG from a kernel entry that stays valid.
+summary: Under KPTI, a change drops nG from a kernel entry that stays valid.
 description: |
   Changing an entry's other attributes must leave nG as it was. Under KPTI a page that turns global
   can be read through Meltdown, and pgattr_change_is_safe() forbids the change on a live entry.
@@ -46,7 +46,7 @@ right: |
   pte = clear_pte_bit(pte, __pgprot(PTE_WRITE));
 fix: leave PTE_NG as it was in an entry that stays valid
 checks:
-  - when: stays_valid && old.NG && global && !own_space && !in.trampoline
+  - when: KPTI && stays_valid && old.NG && global && !own_space && !in.trampoline
     message: entry loses PTE_NG and turns global, which this operation is not meant to change
     explain: new.NG
 ---
@@ -117,10 +117,38 @@ checks:
     message: writable kernel mapping lacks PTE_UXN, so user code can run it
     explain: new.UXN
     fix: add PTE_UXN, which every kernel mapping has
-  - when: private && new.VALID && (leaf || saved) && !new.PXN && !(derived && !old.PXN) && !efi
+  - when: private && new.VALID && (leaf || saved) && !new.PXN && !(derived && !old.PXN) && !efi && !guarded_stack
     message: mapping of a process lacks PTE_PXN, so the kernel can run what the process wrote
     explain: new.PXN
     fix: start from vma->vm_page_prot, or add PTE_PXN
+  # With permission indirection, USER, WRITE, PXN and UXN index a table with four bits for each: 2
+  # allows running and 4 writing. It must allow no more than the bits do on other CPUs.
+  - at: contract
+    about: PIE_E1
+    code: |
+      pteval_t LEAF(pteval_t entry) {
+      #ifdef PIE_E1
+        unsigned long kernel = PIE_E1 >> 4 * pte_pi_index(entry);
+        return (kernel & 2 && entry & (PTE_PXN | PTE_USER) ? PTE_PXN : 0) | (kernel & 4 ? ~entry & PTE_WRITE : 0);
+      #else
+        return 0;
+      #endif
+      }
+    message: the table of indirect permissions lets the kernel run or write what an entry's bits forbid
+    fix: give each index no more rights than its bits have without indirection
+  - at: contract
+    about: PIE_E0
+    code: |
+      pteval_t LEAF(pteval_t entry) {
+      #ifdef PIE_E0
+        unsigned long user = PIE_E0 >> 4 * pte_pi_index(entry);
+        return (user & 2 ? entry & PTE_UXN : 0) | (user & 4 ? ~entry & PTE_WRITE : 0) | (user & 13 ? ~entry & PTE_USER : 0);
+      #else
+        return 0;
+      #endif
+      }
+    message: the table of indirect permissions lets user code do what an entry's bits forbid
+    fix: give each index no more rights than its bits have without indirection
 ---
 rule: preserve-mask
 arch: arm64
@@ -140,7 +168,10 @@ checks:
     about: pte_modify
     code: |
       pteval_t LEAF(pte_t before, pgprot_t given) {
-        pteval_t kept = PTE_ADDR_LOW | PTE_TABLE_BIT | PTE_SHARED | PTE_AF | PTE_CONT | PTE_SPECIAL | PTE_DEVMAP;
+        pteval_t kept = PTE_ADDR_LOW | (PTE_TABLE_BIT & ~PTE_VALID) | PTE_SHARED | PTE_AF | PTE_CONT | PTE_SPECIAL;
+      #ifdef PTE_DEVMAP
+        kept |= PTE_DEVMAP;
+      #endif
       #ifdef PTE_UFFD_WP
         kept |= PTE_UFFD_WP;
       #endif

@@ -6,6 +6,19 @@ toolchain: LLVM=-19
 toolchain_programs: [clang-19, ld.lld-19, llvm-objcopy-19]
 toolchain_packages: [clang-19, lld-19, llvm-19]
 
+includes: [linux/pagewalk.h, pteflow_walk.h]
+leaves:
+  - names: [walk_kernel_page_table_range, walk_kernel_page_table_range_lockless]
+    code: >
+      int LEAF(unsigned long start, unsigned long end, const struct mm_walk_ops *ops, pgd_t *pgd, void *private) {
+      return pteflow_walk(start, end, ops, &(struct mm_walk){.ops = ops, .mm = &init_mm, .private = private}); }
+    reason: Hands entries to the callbacks, through loops that lose track of their data.
+  - names: walk_page_range_novma
+    code: >
+      int LEAF(struct mm_struct *mm, unsigned long start, unsigned long end, const struct mm_walk_ops *ops, pgd_t *pgd, void *private) {
+      return pteflow_walk(start, end, ops, &(struct mm_walk){.ops = ops, .mm = mm, .private = private}); }
+    reason: Likewise.
+
 contexts:
   - name: vmalloc
     area: vmalloc
@@ -24,7 +37,7 @@ vocabulary:
   - '_PAGE_[A-Z]\w+'
   - '__(?:pte|pmd|pud|p4d|pgd|pgprot)'
   - 'set_(?:ptes?|pmd|pud|p4d|pgd)(?:_at)?'
-  - 'vm_page_prot'
+  - '(?:vm_)?page_prot'
 
 # Precompiled once. None of these may include trace/define_trace.h, which many files configure.
 prelude:
@@ -52,6 +65,7 @@ prelude:
   - linux/rmap.h
   - linux/mmu_notifier.h
   - linux/swapops.h
+  - linux/leafops.h
   - linux/mm_inline.h
   - linux/backing-dev.h
   - linux/blkdev.h
@@ -82,10 +96,11 @@ types:
   - {role: raw-entry, level: top, names: [p4dval_t, pgdval_t]}
   - {role: protection, names: [pgprot_t, pgprot, pgprotval_t]}
   - {role: address, names: [phys_addr_t, dma_addr_t]}
-  - {role: space, names: [mm_struct, vm_area_struct]}
+  - {role: space, names: [mm_struct, vm_area_struct, vm_area_desc]}
 
 # Each user entry gets its flags from here. It is assumed to obey the rules, and checked when written.
-slots: [vm_area_struct.vm_page_prot]
+# The others carry it from mmap(), through a driver's mmap_prepare(), to the new area.
+slots: [vm_area_struct.vm_page_prot, mmap_state.page_prot, vm_area_desc.page_prot, 'mmap_action{start}.pgprot']
 
 leaves:
   - names: [arch_set_bit, arch___set_bit, set_bit, __set_bit]

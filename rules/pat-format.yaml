@@ -20,6 +20,10 @@ checks:
     message: large entry loses its PAT bit, bit 12, when its rights are changed
     explain: new.PAT_LARGE
     blame: operation
+  - when: level.pmd && from.pte && stays_present && new.PSE && !in_place && !in.large_as_pte && old.PAT && !new.PAT_LARGE
+    message: large entry that is made from a 4K one does not have its PAT bit in bit 12
+    explain: new.PAT_LARGE
+    blame: operation
   - at: contract
     about: [protval_4k_2_large, pgprot_4k_2_large]
     code: |

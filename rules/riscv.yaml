@@ -7,7 +7,6 @@ target: riscv64-linux-gnu
 compiler_options: [-march=, -mabi=, -mcmodel=]
 # Linked on their own, or with a prefix to their names.
 images: [arch/riscv/purgatory, arch/riscv/kernel/pi/]
-includes: [linux/pagewalk.h, pteflow_walk.h]
 
 vocabulary:
   - 'PAGE_(?:TABLE|READ|WRITE|EXEC|READ_EXEC|WRITE_EXEC)'
@@ -61,16 +60,6 @@ leaves:
     reason: Assembly, with which entries are changed.
   - names: atomic_long_or
     code: void LEAF(long mask, long *p) { *p |= mask; }
-    reason: Likewise.
-  - names: walk_kernel_page_table_range
-    code: >
-      int LEAF(unsigned long start, unsigned long end, const struct mm_walk_ops *ops, pgd_t *pgd, void *private) {
-      return pteflow_walk(start, end, ops, &(struct mm_walk){.ops = ops, .mm = &init_mm, .private = private}); }
-    reason: Hands entries to the callbacks, through loops that lose track of their data.
-  - names: walk_page_range_novma
-    code: >
-      int LEAF(struct mm_struct *mm, unsigned long start, unsigned long end, const struct mm_walk_ops *ops, pgd_t *pgd, void *private) {
-      return pteflow_walk(start, end, ops, &(struct mm_walk){.ops = ops, .mm = mm, .private = private}); }
     reason: Likewise.
 
 contexts:

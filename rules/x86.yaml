@@ -5,7 +5,7 @@ kbuild_arch: x86
 target: x86_64-linux-gnu
 extra_targets: [arch/x86/boot/compressed/vmlinux]
 # Linked on their own, so their names are not the kernel's.
-images: [arch/x86/boot/, arch/x86/realmode/rm, arch/x86/purgatory]
+images: [arch/x86/boot/compressed/, arch/x86/realmode/rm, arch/x86/purgatory]
 
 # A file that has one of these words is parsed. Others are parsed when flags lead into them.
 vocabulary:
@@ -44,8 +44,10 @@ machine_variables: [boot_cpu_data, sme_me_mask, cc_mask, __pgtable_l5_enabled]
 facts:
   - name: PGE
     test: boot_cpu_has(X86_FEATURE_PGE)
+    also: [static_cpu_has(X86_FEATURE_PGE), cpu_feature_enabled(X86_FEATURE_PGE)]
   - name: PTI
     test: cpu_feature_enabled(X86_FEATURE_PTI)
+    also: [static_cpu_has(X86_FEATURE_PTI), boot_cpu_has(X86_FEATURE_PTI)]
     decided_in: pti_check_boottime_disable
   - name: PCID
     test: cpu_feature_enabled(X86_FEATURE_PCID)
@@ -109,7 +111,8 @@ assembly:
     type: pmdval_t
 
 leaves:
-  - names: _static_cpu_has
+  - names: __static_cpu_has
+    only_assembly: true
     code: bool LEAF(u16 bit) { return boot_cpu_data.x86_capability[bit / 32] >> bit % 32 & 1; }
     reason: A jump that is patched according to the CPU feature.
   - names: [variable_test_bit, constant_test_bit]
@@ -119,40 +122,36 @@ leaves:
     code: void *LEAF(void *p) { return p; }
     reason: The same object, at the address from which the kernel runs before it is mapped.
 
-  - names: [native_set_pte, native_set_pte_atomic, set_pte, set_pte_atomic]
+  # On 64-bit, the overlay of asm/paravirt_types.h makes these readable.
+  - names: [set_pte, set_pte_atomic]
+    only_assembly: true
     code: void LEAF(pte_t *p, pte_t entry) { *p = entry; }
-    reason: A paravirt call, or on PAE two halves that make one entry.
-  - names: [native_set_pmd, set_pmd]
+    reason: A paravirt call on 32-bit, before Linux 5.9.
+  - names: set_pmd
+    only_assembly: true
     code: void LEAF(pmd_t *p, pmd_t entry) { *p = entry; }
     reason: Likewise.
   - names: set_pud
+    only_assembly: true
     code: void LEAF(pud_t *p, pud_t entry) { native_set_pud(p, entry); }
-    reason: A paravirt call.
-  - names: set_p4d
-    code: void LEAF(p4d_t *p, p4d_t entry) { native_set_p4d(p, entry); }
-    reason: A paravirt call.
-  - names: __set_pgd
-    code: void LEAF(pgd_t *p, pgd_t entry) { native_set_pgd(p, entry); }
-    reason: A paravirt call.
+    reason: Likewise.
   - names: set_pte_at
+    only_assembly: true
     code: void LEAF(struct mm_struct *mm, unsigned long address, pte_t *p, pte_t entry) { *p = entry; }
-    reason: A paravirt call in older kernels.
+    reason: Likewise.
   - names: ptep_modify_prot_start
+    only_assembly: true
     code: pte_t LEAF(struct vm_area_struct *vma, unsigned long address, pte_t *p) { return native_ptep_get_and_clear(p); }
     reason: A paravirt call.
   - names: set_64bit
     code: void LEAF(u64 *p, u64 value) { *p = value; }
     reason: Assembly on 32-bit.
-  - {names: __pte, code: "pte_t LEAF(pteval_t v) { return native_make_pte(v); }", reason: A paravirt call that changes only the frame.}
-  - {names: __pmd, code: "pmd_t LEAF(pmdval_t v) { return native_make_pmd(v); }", reason: Likewise.}
-  - {names: __pud, code: "pud_t LEAF(pudval_t v) { return native_make_pud(v); }", reason: Likewise.}
-  - {names: __p4d, code: "p4d_t LEAF(p4dval_t v) { return native_make_p4d(v); }", reason: Likewise.}
-  - {names: __pgd, code: "pgd_t LEAF(pgdval_t v) { return native_make_pgd(v); }", reason: Likewise.}
-  - {names: pte_val, code: "pteval_t LEAF(pte_t e) { return native_pte_val(e); }", reason: Likewise.}
-  - {names: pmd_val, code: "pmdval_t LEAF(pmd_t e) { return native_pmd_val(e); }", reason: Likewise.}
-  - {names: pud_val, code: "pudval_t LEAF(pud_t e) { return native_pud_val(e); }", reason: Likewise.}
-  - {names: p4d_val, code: "p4dval_t LEAF(p4d_t e) { return native_p4d_val(e); }", reason: Likewise.}
-  - {names: pgd_val, code: "pgdval_t LEAF(pgd_t e) { return native_pgd_val(e); }", reason: Likewise.}
+  - {names: __pte, only_assembly: true, code: "pte_t LEAF(pteval_t v) { return native_make_pte(v); }", reason: "A paravirt call on 32-bit, which changes only the frame."}
+  - {names: __pmd, only_assembly: true, code: "pmd_t LEAF(pmdval_t v) { return native_make_pmd(v); }", reason: Likewise.}
+  - {names: __pgd, only_assembly: true, code: "pgd_t LEAF(pgdval_t v) { return native_make_pgd(v); }", reason: Likewise.}
+  - {names: pte_val, only_assembly: true, code: "pteval_t LEAF(pte_t e) { return native_pte_val(e); }", reason: Likewise.}
+  - {names: pmd_val, only_assembly: true, code: "pmdval_t LEAF(pmd_t e) { return native_pmd_val(e); }", reason: Likewise.}
+  - {names: pgd_val, only_assembly: true, code: "pgdval_t LEAF(pgd_t e) { return native_pgd_val(e); }", reason: Likewise.}
 
   - names: sme_me_mask
     code: u64 LEAF(void) { return sme_me_mask & 1ULL << 47; }
@@ -175,7 +174,7 @@ contexts:
     reason: Both sets of page tables map the espfix stacks through the same entries.
   - name: clone
     area: kernel-image
-    functions: 'pti_clone_(pgtable|pmds)'
+    functions: pti_clone_pgtable
     reason: Copies kernel entries into the user page tables. image-global checks the ranges that it is given.
   - name: ldt
     area: ldt
@@ -187,7 +186,7 @@ contexts:
     reason: An address space that is borrowed while text is patched.
   - name: direct_map
     area: direct-map
-    functions: ['_*kernel_physical_mapping_init', 'phys_(pte|pmd|pud|p4d)_init', '__set_pages_n?p', kfence_protect_page]
+    functions: [kernel_physical_mapping_init, __kernel_physical_mapping_init, __set_pages_p, __set_pages_np, kfence_protect_page]
     reason: The linear mapping of all memory.
   - name: vmalloc
     area: vmalloc
@@ -207,7 +206,7 @@ contexts:
     reason: These mappings are gone before the first process runs.
   - name: decompressor
     area: decompressor
-    files: 'arch/x86/boot/.*'
+    files: 'arch/x86/boot/compressed/.*'
     reason: Its tables are dropped before the kernel starts, and it runs with neither PTI nor CR4.PGE.
   - name: image_tables
     area: kernel-image
@@ -231,7 +230,7 @@ contexts:
     functions: cpa_process_alias
     reason: Repeats such a change on the page's other mapping, in the direct map or the image.
   - name: startup
-    functions: [__startup_64, '_*early_make_pgtable', mk_early_pgtbl_32, init_map]
+    functions: [__startup_64, __early_make_pgtable, mk_early_pgtbl_32]
     reason: >
       These work on the boot tables, which are replaced later. cleanup_highmap() zeroes what the
       first unmaps, and the flags of the second get NX in assembly.
@@ -242,7 +241,7 @@ contexts:
     functions: [set_memory_x, set_memory_rw, __set_pages_p]
     reason: Each adds one right, and its caller must have taken the other away.
   - name: change_rights
-    functions: 'set_memory_(ro|rw|rox|x|nx)'
+    functions: [set_memory_ro, set_memory_rw, set_memory_rox, set_memory_x, set_memory_nx]
     reason: These leave the cache type alone.
   - name: firmware
     functions: [kernel_map_pages_in_pgd, populate_pgd]
@@ -251,11 +250,12 @@ contexts:
     functions:
       - relocate_restore_code
       - init_transition_pgtable
-      - 'machine_kexec_page_table\w*'
-      - 'resume_physical_mapping_init'
-      - 'set_up_temporary_\w+'
-      - 'map_tboot_pages?'
-      - 'sme_populate_pgd\w*'
+      - machine_kexec_page_table_set_one
+      - resume_physical_mapping_init
+      - set_up_temporary_text_mapping
+      - map_tboot_pages
+      - sme_populate_pgd
+      - sme_populate_pgd_large
     reason: Runs a small stub from its own tables while the kernel is encrypted, replaced, parked or woken.
   - name: make_global
     functions: set_memory_global
@@ -266,7 +266,7 @@ contexts:
 
 operations:
   - name: expose
-    functions: [pti_clone_pgtable, pti_clone_pmds, set_memory_global]
+    functions: [pti_clone_pgtable, set_memory_global]
     reason: What these are given can be read through Meltdown.
   - name: hide
     functions: set_memory_nonglobal
@@ -286,7 +286,7 @@ operations:
 
 helpers:
   - name: invalidation
-    functions: [pmd_mkinvalid, pud_mkinvalid, pmd_mknotpresent, pud_mknotpresent]
+    functions: [pmd_mkinvalid, pud_mkinvalid]
     reason: These keep PSE on purpose, so that a huge page is still known as one while it is changed.
   - name: shadow_stack
     functions: [pte_mkwrite_shstk, pmd_mkwrite_shstk]
@@ -299,6 +299,9 @@ helpers:
   - name: pmd_flags
     functions: pmd_flags
     reason: Gives the flags of a PMD, in the format of a large page.
+  - name: pud_flags
+    functions: pud_flags
+    reason: Gives the flags of a PUD. On 32-bit that is never a page, so the code that splits one is dead.
 
 landmarks:
   - name: text
@@ -321,13 +324,13 @@ definitions:
   - name: before_features
     is: in.decompressor || in.boot_tables
   - name: stays_present
-    is: derived && old.PRESENT && new.PRESENT
+    is: derived && old.PRESENT && new.PRESENT && (X86_64 || !via.pud_flags)
   - name: short_lived
     is: before_features || in.startup
   - name: absent_with_pse
     is: >
       (level.pmd || level.pud || in.large_as_pte) && !private && !new.PRESENT && new.PSE &&
-      !(derived && !old.PRESENT && old.PSE) && !via.invalidation
+      !new.aliased && !(derived && !old.PRESENT && old.PSE) && !via.invalidation
   - name: exposes_frame
     # An entry whose only flag was PRESENT is not inverted either, but no live one is like that.
     is: >

@@ -102,7 +102,7 @@ class Arm64(ArchTest):
                           kernel_store(new("ANY_PAGE | PTE_NG")), file="arch/arm64/kernel/efi.c")
 
     def test_map_follows_kpti(self):
-        self.write(FILE, INCLUDE + "".join(
+        self.write("arch/arm64/mm/mmu.c", INCLUDE + "".join(
             f"void {name}(pte_t *p) {{ set_pte(p, {entry}); }}\n" for name, entry in (
                 ("vmap_pte_range", "pfn_pte(1, PAGE_KERNEL)"),
                 ("map_entry_trampoline", new("ANY_PAGE | PTE_RDONLY | PTE_UXN")))))
@@ -227,6 +227,14 @@ class Choice(ArchTest):
         self.assertIn(" CROSS_COMPILE=aarch64-acme- ",
                       self.configure(config, programs=("aarch64-acme-gcc",)).stderr)
         self.assertIn(" LLVM=-19 ", self.configure(config).stderr)
+
+    def test_clang_nearest_to_that_of_the_configuration(self):
+        config = "CONFIG_X86=y\nCONFIG_CC_IS_CLANG=y\nCONFIG_CLANG_VERSION=220100\nCONFIG_LD_IS_LLD=y\n"
+        for programs, chosen in [(("clang", "clang-14", *self.CLANG), " LLVM=-19"),
+                                 (("clang", "clang-22", "ld.lld", *self.CLANG), " LLVM=1"),
+                                 (("clang-22", "clang-23"), " CC=clang-22"), ((), "")]:
+            self.assertRegex(self.configure(config, programs=programs).stderr,
+                             rf"ARCH=x86 -j\d+{chosen} -s")
 
     def test_document_for_several_models(self):
         self.write("rules/both.yaml", "model: arm64, riscv\nfacts: [{name: ACME, test: '1'}]\n---\n"

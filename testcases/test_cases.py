@@ -7,7 +7,7 @@
 
 Every store and every finding in a case needs its comment. A case with a line
 `/* known fault: REASON */` is an expected failure. One with `/* all flags */` is built with
-CONFIG_ALL_FLAGS.
+CONFIG_ALL_FLAGS. A case lies in drivers/, or where a line `/* in FOLDER */` says.
 """
 
 import re
@@ -32,21 +32,23 @@ def sources_of(case: Path) -> list[Path]:
 
 class Cases(KernelTest):
     def run_case(self, case: Path) -> None:
-        (self.tree / "drivers").mkdir()
+        placed = re.search(r"/\* in (\S+/) \*/", sources_of(case)[0].read_text())
+        folder = placed[1] if placed else "drivers/"
+        (self.tree / folder).mkdir(exist_ok=True)
         marks = []
         for source in sources_of(case):
-            shutil.copy(source, self.tree / "drivers")
+            shutil.copy(source, self.tree / folder)
             if "/* all flags */" in source.read_text():
                 self.flags += ALL_FLAGS
             for number, text in enumerate(source.read_text().splitlines(), 1):
-                marks += [((f"drivers/{source.name}", number), kind, sorted(rules.split()))
+                marks += [((folder + source.name, number), kind, sorted(rules.split()))
                           for kind, rules in MARK.findall(text)]
         self.assertTrue(marks, "the case expects nothing")
 
         report = self.report()
         stores = [((store["file"], store["line"]), describe(store))
                   for store in report["coverage"]["verdicts"]
-                  if store["file"].startswith("drivers/")]
+                  if store["file"] in {folder + source.name for source in sources_of(case)}]
         seen = stores + [((finding["file"], finding["line"]), f"finding {finding['rule']}")
                          for finding in report["findings"]]
         wanted: list[tuple[Line, str]] = []

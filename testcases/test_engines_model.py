@@ -8,12 +8,12 @@ class PatternNotes(KernelTest):
     engines = "cocci"
 
     def test_boot_tables(self) -> None:
-        self.write("arch/x86/boot/tables.c", WRONG)
-        self.write("arch/x86/kernel/early.c", WRONG.replace("unmap", "__startup_64"))
-        self.write("drivers/late.c", WRONG)
+        self.write("arch/x86/boot/compressed/tables.c", WRONG)
+        self.write("arch/x86/kernel/head64.c", WRONG.replace("unmap", "__startup_64"))
+        self.write("drivers/late.c", WRONG.replace("unmap", "__startup_64"))
         self.assertEqual({found["file"]: found["severity"] for found in self.report()["findings"]},
-                         {"arch/x86/boot/tables.c": "note", "arch/x86/kernel/early.c": "note",
-                          "drivers/late.c": "warning"})
+                         {"arch/x86/boot/compressed/tables.c": "note",
+                          "arch/x86/kernel/head64.c": "note", "drivers/late.c": "warning"})
 
 
 class Addition(SparseTest):

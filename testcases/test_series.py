@@ -5,7 +5,7 @@ import email.policy
 import json
 import mailbox
 
-from harness import CLEAN, FINDINGS, INCLUDE, INCOMPLETE, WRONG, WRONG_STORE, pteflow
+from harness import ALL_FLAGS, CLEAN, FINDINGS, INCLUDE, INCOMPLETE, WRONG, WRONG_STORE, pteflow
 from series_harness import (BREAKS, MENDS, NOTHING, PLAIN, RIGHT, STANDARD, UNMAP, SeriesTest,
                             outcome, remarks)
 
@@ -211,10 +211,19 @@ class Remarks(SeriesTest):
                       self.run_series().stdout)
 
     def test_rule_that_goes_off(self):
+        self.flags += ALL_FLAGS
+        self.start()
+        self.edit("arch/x86/include/asm/modify.h", "pgprot_modify", "pgprot_change")
+        self.commit("rename")
+        self.assertRegex(remarks(self.series())[0], "from here on, .*pgprot_modify.* off")
+
+    def test_name_that_the_model_needs(self):
         self.start()
         self.edit(INIT, "free_kernel_image_pages", "release_image")
         self.commit("rename")
-        self.assertRegex(remarks(self.series())[0], "from here on, .*free_kernel_image_pages.* off")
+        done = self.run_series()
+        self.assertEqual(done.returncode, INCOMPLETE)
+        self.assertRegex(done.stderr, "after patch 1: .* no free_kernel_image_pages")
 
     def test_other_architecture(self):
         self.start()

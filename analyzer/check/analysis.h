@@ -1,6 +1,7 @@
 /* One check of one build. Shared by the files of this folder only. */
 #pragma once
 
+#include "check/binding.h"
 #include "check/check.h"
 #include "check/formula.h"
 #include "check/machines.h"
@@ -16,8 +17,16 @@ typedef struct {
     const Finding *finding;
 } Breach;
 
+/* A store that breaks a rule unless it counts as part of a context, or as made by a helper. */
 typedef struct {
+    const NameSet *set;
+    const char *rule;
+    Where site;
+} Excuse;
+
+struct Analysis {
     Model *model;
+    Binding binding;
     const Build *build;
     Cache *cache;
     Files *files;
@@ -35,7 +44,8 @@ typedef struct {
     GArray *sightings;
     GArray *broken;  /* Breach */
     Digest premises; /* of the probes and the boot, on which every task rests */
-} Analysis;
+    GArray *excuses; /* Excuse; only if the model is to be described */
+};
 
 /* What a formula is evaluated in. Each part is there only where the formula may look at it. */
 typedef struct {
@@ -47,6 +57,9 @@ typedef struct {
     const Call *call;
     Term *entry;
     const Loss *loss;
+    const NameSet *left_out; /* a context or a helper that nothing is taken to belong to */
+    const NameSet
+        *doubted; /* a context that the code may belong to without its functions showing it */
 } Scene;
 
 enum { MAX_CAUSES = 6, MAX_EXPLAINED = 3, MAX_WANTS = 8 };
@@ -128,14 +141,30 @@ void judge_loss(const Scene *scene, GPtrArray *suspects);
 /* It takes a finished entry and only hands it on, or knows nothing of entries. */
 bool is_accessor(const Program *program, const Entity *function);
 Term *formula_term(const Formula *formula, const Scene *scene);
+/* When a formula surely holds and when it may, given that some contexts or helpers are in doubt. */
+typedef struct {
+    Term *surely, *maybe;
+    const char *trouble; /* why they differ */
+} Bounds;
+Bounds formula_bounds(const Formula *formula, const Scene *scene);
 Value subject_value(const Formula *flag, const Scene *scene);
 const Ancestry *store_ancestry(const Scene *scene);
 /* Where the store is written, as opposed to the accessor that does it. No frame if the root is one.
  */
 Point store_site(const Program *program, const Store *store);
+bool is_private(const Scene *scene);
+
+/* contexts.c */
+bool is_member(const NameSet *set, const Entity *function);
+/* A static function that only a context calls is part of it, as if it were written there. */
+bool serves_only(const NameSet *context, const Entity *function);
+bool is_within(const Scene *scene, const NameSet *context);
 const char *scene_area(const Scene *scene);
 /* Where the store, or the call that leads to it, stands in the function that names its area. */
 Point area_point(const Scene *scene, Point site);
+
+/* describe.c: fills Results.model_parts. `enclosing` has the functions in which a store was met. */
+void describe_model(const Analysis *analysis, GHashTable *enclosing);
 
 /* judge.c */
 Judgment judge(const Scene *scene, const Check *check, Term *fails, const Guard *guard);
@@ -187,5 +216,5 @@ void check_calls(Analysis *analysis);
 
 static inline bool check_applies(const Check *check, Occasion occasion)
 {
-    return check->on == occasion && !check->lacks;
+    return check->on == occasion && !check->lacks && !check->doubt;
 }

@@ -11,9 +11,14 @@ static void add_trait(GHashTable *traits, const char *name, unsigned trait)
         GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(traits, name)) | trait));
 }
 
+static bool is_meant(const void *model, const char *name, const char *file)
+{
+    return is_in_scope(model, name, file);
+}
+
 static Environment describe_architecture(const Model *model, GHashTable *traits)
 {
-    Environment environment = {.traits = traits};
+    Environment environment = {.traits = traits, .is_meant = is_meant, .model = model};
     for (unsigned i = 0; i < model->kind_groups->len; i++)
         environment.roles[i + 1] = ((const TypeGroup *)model->kind_groups->pdata[i])->role;
     EACH (const char, name, model->machine_variables)
@@ -65,7 +70,7 @@ static void turn_off_inapplicable(const Analysis *analysis)
         const char *names = "";
         g_autoptr(GPtrArray) told = g_ptr_array_new();
         EACH (Check, check, rule->checks) {
-            off += (check->lacks = check_lacks(analysis, check)) != NULL;
+            off += (check->lacks = check->doubt ? NULL : check_lacks(analysis, check)) != NULL;
             if (check->lacks && add_unique(told, check->lacks))
                 names = join_text(names, " and no ", check->lacks);
         }
@@ -88,12 +93,17 @@ static Digest digest_premises(const Analysis *analysis)
     }
     EACH (const Rule, rule, analysis->model->rules)
         EACH (const Check, check, rule->checks)
-            digest = digest_number(digest, check->lacks != NULL);
+            digest = digest_text(digest + (check->lacks != NULL), check->doubt ? check->doubt : "");
+    for (unsigned i = 0; i < analysis->binding.names->len; i++) {
+        const char *trouble = g_array_index(analysis->binding.names, BoundName, i).trouble;
+        digest = trouble ? digest_text(digest, trouble) : digest;
+    }
     return digest;
 }
 
 static bool analyse(Analysis *analysis, GError **error)
 {
+    bind_names(analysis);
     if (!probe_tree(analysis, error) ||
         !take_in_assembly(analysis, cache_scratch(analysis->cache, ".ir"), error))
         return false;
@@ -101,6 +111,7 @@ static bool analyse(Analysis *analysis, GError **error)
     want_operations(analysis);
     gather(analysis);
     derive_state(analysis);
+    spread_troubles(analysis);
     turn_off_inapplicable(analysis);
     analysis->premises = digest_premises(analysis);
     check_state(analysis);
@@ -128,7 +139,8 @@ static bool is_repeatable(const Analysis *analysis)
     EACH (const Parsed, parsed, analysis->troubled)
         if (!parsed->ir)
             return false;
-    return !analysis->options->explain_file;
+    return !analysis->options->explain_file && !analysis->excuses &&
+           !analysis->results->model_is_broken;
 }
 
 static Results *check_anew(Model *model, const Build *build, Cache *cache, Index *index,
@@ -141,7 +153,9 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
     g_autoptr(GPtrArray) defined = g_ptr_array_new(), troubled = g_ptr_array_new(),
                          suspects = g_ptr_array_new_with_free_func(suspect_free);
     g_autoptr(GArray) sightings = g_array_new(false, false, sizeof(Sighting)),
-                      broken = g_array_new(false, false, sizeof(Breach));
+                      broken = g_array_new(false, false, sizeof(Breach)),
+                      excuses = options->describes_model ? g_array_new(false, false, sizeof(Excuse))
+                                                         : NULL;
     g_autoptr(Results) results = results_new();
     results->arch = model->arch;
     results->files_in_build = build->commands->len;
@@ -159,11 +173,13 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
                          .troubled = troubled,
                          .suspects = suspects,
                          .sightings = sightings,
-                         .broken = broken};
+                         .broken = broken,
+                         .excuses = excuses};
     bool done = analyse(&analysis, error);
     if (done && is_repeatable(&analysis))
         memo_save(cache, key, index, loader_inputs(loader), results);
     g_clear_pointer(&analysis.phases, g_ptr_array_unref);
+    binding_clear(&analysis.binding);
     bits_clear();
     program_free(analysis.program);
     g_clear_pointer(&analysis.assembly, ir_close);
@@ -176,7 +192,8 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
     progress("pteflow: selecting files");
     g_autoptr(Index) index = index_new(build, cache, model->vocabulary_pattern);
     Digest key = memo_key(model, build, cache, options);
-    Results *results = options->explain_file ? NULL : memo_recall(cache, key, index);
+    Results *results =
+        options->explain_file || options->describes_model ? NULL : memo_recall(cache, key, index);
     if (!results)
         results = check_anew(model, build, cache, index, options, key, error);
     if (results) {

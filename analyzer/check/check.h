@@ -10,7 +10,8 @@ typedef struct {
     /* If set, the stores on this line are described bit by bit in Results.explanations. */
     const char *explain_file;
     unsigned explain_line;
-    bool map; /* fills Results.map */
+    bool map;             /* fills Results.map */
+    bool describes_model; /* fills Results.model_parts */
 } CheckOptions;
 
 Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options,

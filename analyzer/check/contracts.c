@@ -14,10 +14,10 @@ static const char *name_bits(const Model *model, uint64_t bits)
     const char *names = "";
     uint64_t named = 0;
     EACH (const Flag, flag, model->flags) {
-        const char *name = flag->mask & bits & ~named ? flag->macro : "";
+        const char *name = flag->mask & bits & ~named ? flag->spelling : "";
         EACH (const Flag, other, model->flags)
             if (*name && other != flag && other->mask == flag->mask)
-                name = join_text(name, " or ", other->macro);
+                name = join_text(name, " or ", other->spelling);
         names = join_text(names, ", ", name);
         named |= flag->mask;
     }

@@ -35,7 +35,7 @@ static Suspect *describe_loss(const Hearing *hearing)
     suspect->is_one_for_function = true;
     finding->where = where_of(program, point_in_tree(loss->point));
     finding->flag = hearing->flag->letter;
-    add_note(finding->trace, finding->where, intern_printf("%s is lost", hearing->flag->macro));
+    add_note(finding->trace, finding->where, intern_printf("%s is lost", hearing->flag->spelling));
     Point use = loss->use;
     while (use.frame->caller && use.frame != loss->point.frame &&
            is_accessor(program, use.frame->function))

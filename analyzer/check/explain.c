@@ -47,7 +47,7 @@ static void inquire(void *data)
     const GPtrArray *states = scene->analysis->model->states;
     TraceRequest request = {
         &scene->run->arena, &scene->analysis->program->environment,
-        pick_witness(scene, set == bddfalse ? reached : set), inquiry->flag->macro,
+        pick_witness(scene, set == bddfalse ? reached : set), inquiry->flag->spelling,
         states->len && inquiry->flag->mask & scene->analysis->program->environment.alias_mask
             ? ((const StateVariable *)states->pdata[states->len - 1])->entity
             : NULL};
@@ -69,7 +69,7 @@ void explain_store(const Scene *scene, GPtrArray *explanations)
             continue;
         if (!bits_run(inquire, &inquiry))
             inquiry = (Inquiry){.value = "not known: the condition is larger than the budget"};
-        FlagStory story = {flag->macro, inquiry.value, g_array_new(false, false, sizeof(Note)),
+        FlagStory story = {flag->spelling, inquiry.value, g_array_new(false, false, sizeof(Note)),
                            inquiry.trace.change.frame ||
                                flag->mask & (environment->present_mask | environment->alias_mask)};
         append_trace(program, &inquiry.trace, story.trace);

@@ -94,7 +94,8 @@ static void record_errors(const Analysis *analysis, const Parsed *parsed, const 
 static void record_broken_leaf(const Analysis *analysis, const Leaf *leaf)
 {
     EACH (const Entity, entity, analysis->program->entities)
-        if (g_ptr_array_find(leaf->names, entity->name, NULL))
+        if (!entity->is_namesake && g_ptr_array_find(leaf->names, entity->name, NULL) &&
+            (!leaf->is_for_assembly || !entity->body || entity->body->flags & IR_HAS_ASSEMBLY))
             add_note(
                 analysis->results->failures,
                 (Where){leaf->named.at.file, NULL, leaf->named.at.line, 1},

@@ -98,6 +98,7 @@ static Formula *resolve_pair(Parser *parser, const char *prefix, const char *nam
         FormulaKind kind;
         unsigned needs;
     } PREFIXES[] = {{"level", model->types, FORMULA_LEVEL, SEES_STORE},
+                    {"from", model->types, FORMULA_FROM_LEVEL, SEES_STORE},
                     {"in", model->contexts, FORMULA_CONTEXT, SEES_CODE},
                     {"ors", model->states, FORMULA_ORS, SEES_STORE},
                     {"erases", model->states, FORMULA_ERASES, SEES_STORE},

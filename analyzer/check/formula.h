@@ -20,6 +20,7 @@ typedef enum {
     FORMULA_PRIVATE,
     FORMULA_SAVED,
     FORMULA_LEVEL,
+    FORMULA_FROM_LEVEL,
     FORMULA_CONTEXT,
     FORMULA_ORS,
     FORMULA_ERASES,
@@ -64,5 +65,12 @@ const char *formula_lacks(const Formula *formula);
 
 /* The bits of the stored entry that the formula looks at. */
 uint64_t formula_bits(const Formula *formula, const Environment *environment);
+
+/* Whether it asks if the code belongs to a context, or the value passed a helper. */
+static inline bool formula_is_membership(const Formula *formula)
+{
+    return formula->kind == FORMULA_CONTEXT || formula->kind == FORMULA_VIA ||
+           formula->kind == FORMULA_CHANGED_BY;
+}
 
 bool formula_mentions(const Formula *formula, const Named *named);

@@ -67,7 +67,9 @@ static BDD within_guard(const Scene *scene, BDD cases, const Guard *guard)
             if (lookup->entry->visit_epoch == epoch)
                 guard = guard_add(scene->run, guard, lookup->holds);
     }
-    return guard_restrict(&scene->run->arena, cases, guard);
+    const Environment *environment = &scene->analysis->program->environment;
+    return guard_restrict(&scene->run->arena, cases, guard,
+                          environment->present_mask | environment->alias_mask);
 }
 
 BDD reachable_cases(const Scene *scene, BDD cases, const Guard *guard)

@@ -93,6 +93,9 @@ static Digest task_key(const Ledger *ledger, const Task *task)
     unsigned phase = 0;
     g_ptr_array_find(ledger->analysis->phases, task->phase, &phase);
     Digest key = digest_number(ledger->phases[phase], task->function->id);
+    EACH (const NameSet, context, ledger->analysis->model->contexts)
+        if (context == task->doubted || serves_only(context, task->function))
+            key = digest_text(key + (context == task->doubted), context->named.name);
     const Point *boot =
         task->phase->functions ? g_hash_table_lookup(task->phase->functions, task->function) : NULL;
     Where call = boot ? where_of(ledger->analysis->program, *boot) : (Where){.file = ""};
@@ -112,6 +115,9 @@ static bool is_to_be_explained(const Analysis *analysis, const Entity *entity)
 
 static bool holds(const Analysis *analysis, const Record *record)
 {
+    /* The excuses are not recorded. */
+    if (analysis->excuses)
+        return false;
     Digest signature = 0;
     for (const Input *input = record->inputs; input < record->inputs + record->input_count;
          input++) {

@@ -26,28 +26,13 @@ Point store_site(const Program *program, const Store *store)
     return point;
 }
 
-static bool is_within(const Scene *scene, const NameSet *context)
-{
-    for (const Frame *frame = scene->frame; frame; frame = frame->caller) {
-        const Entity *function = frame->function;
-        if (pattern_occurs_interned(context->pattern, function->name) ||
-            (context->files->len &&
-             (pattern_occurs_interned(context->file_pattern, function->image) ||
-              pattern_occurs_interned(
-                  context->file_pattern,
-                  where_of(scene->analysis->program, (Point){frame, NULL}).file))))
-            return true;
-    }
-    return false;
-}
-
 static bool is_slot(const Entity *field)
 {
     return field && field->traits & TRAIT_SLOT;
 }
 
 /* The address space is the one that the accessor, or the function that calls it, is given. */
-static bool is_private(const Scene *scene)
+bool is_private(const Scene *scene)
 {
     const Program *program = scene->analysis->program;
     if (is_slot(scene->store->field) || (scene->entry && is_slot(origin_of(scene->entry)->entity)))
@@ -67,24 +52,6 @@ static bool is_private(const Scene *scene)
         }
     }
     return false;
-}
-
-const char *scene_area(const Scene *scene)
-{
-    EACH (const NameSet, context, scene->analysis->model->contexts)
-        if (context->area && is_within(scene, context))
-            return context->area;
-    return scene->store && is_private(scene) ? g_intern_static_string("user") : NULL;
-}
-
-Point area_point(const Scene *scene, Point site)
-{
-    for (Point point = site; point.frame; point = (Point){point.frame->caller, point.frame->call})
-        EACH (const NameSet, context, scene->analysis->model->contexts)
-            if (context->area &&
-                pattern_occurs_interned(context->pattern, point.frame->function->name))
-                return point;
-    return site;
 }
 
 const Ancestry *store_ancestry(const Scene *scene)
@@ -117,10 +84,19 @@ Value subject_value(const Formula *flag, const Scene *scene)
     }
 }
 
-static bool is_level(const Scene *scene, const char *level)
+static bool is_level(const Scene *scene, IrKind kind, const char *level)
 {
-    const TypeGroup *type = scene->analysis->model->kind_groups->pdata[scene->store->kind - 1];
-    return type->named.name == level;
+    const TypeGroup *type = kind ? scene->analysis->model->kind_groups->pdata[kind - 1] : NULL;
+    return type && type->named.name == level;
+}
+
+static Term *was_read_at(const Scene *scene, Term *entry, const char *level)
+{
+    if (entry->op == TERM_CHOOSE)
+        return term_choose(entry->c, was_read_at(scene, entry->a, level),
+                           was_read_at(scene, entry->b, level));
+    return term_truth(term_is_class(entry, SYMBOL_ENTRY) &&
+                      is_level(scene, origin_of(entry)->kind, level));
 }
 
 typedef struct {
@@ -160,7 +136,10 @@ static Term *store_term(const Formula *formula, const Scene *scene)
     case FORMULA_SAVED:
         return term_truth(store->field != NULL);
     case FORMULA_LEVEL:
-        return term_truth(is_level(scene, formula->named->name));
+        return term_truth(is_level(scene, store->kind, formula->named->name));
+    case FORMULA_FROM_LEVEL:
+        return old ? term_and(old->exists, was_read_at(scene, old->entry, formula->named->name))
+                   : term_truth(false);
     case FORMULA_SLOT:
         return term_truth(is_slot(origin_of(scene->entry)->entity));
     case FORMULA_TRUNCATED:
@@ -202,6 +181,8 @@ Term *formula_term(const Formula *formula, const Scene *scene)
 {
     if (formula->a)
         return connective_term(formula, scene);
+    if (scene->left_out && formula->named == &scene->left_out->named)
+        return term_truth(false);
     switch (formula->kind) {
     case FORMULA_TRUE:
         return term_truth(true);
@@ -225,4 +206,38 @@ Term *formula_term(const Formula *formula, const Scene *scene)
     default:
         return store_term(formula, scene);
     }
+}
+
+static Bounds leaf_bounds(const Formula *formula, const Scene *scene)
+{
+    Term *term = formula_term(formula, scene);
+    const char *trouble = g_hash_table_lookup(scene->analysis->binding.troubles, formula->named);
+    if (scene->doubted && formula->named == &scene->doubted->named)
+        trouble = intern_printf("a function of the context %s reaches no store, and calls %s()",
+                                formula->named->name, scene->run->root->function->name);
+    return trouble && formula_is_membership(formula) && !term_is(term, 1)
+               ? (Bounds){term, term_truth(true), trouble}
+               : (Bounds){term, term, NULL};
+}
+
+Bounds formula_bounds(const Formula *formula, const Scene *scene)
+{
+    if (!scene->doubted && !g_hash_table_size(scene->analysis->binding.troubles)) {
+        Term *term = formula_term(formula, scene);
+        return (Bounds){term, term, NULL};
+    }
+    if (!formula->a)
+        return leaf_bounds(formula, scene);
+    Bounds a = formula_bounds(formula->a, scene);
+    if (formula->kind == FORMULA_NOT)
+        return (Bounds){term_not(a.maybe), term_not(a.surely), a.trouble};
+    Bounds b = formula_bounds(formula->b, scene);
+    const char *trouble = a.trouble ? a.trouble : b.trouble;
+    if (formula->kind == FORMULA_AND)
+        return (Bounds){term_and(a.surely, b.surely), term_and(a.maybe, b.maybe), trouble};
+    if (formula->kind == FORMULA_OR)
+        return (Bounds){term_or(a.surely, b.surely), term_or(a.maybe, b.maybe), trouble};
+    return (Bounds){term_or(term_and(a.surely, b.surely), term_not(term_or(a.maybe, b.maybe))),
+                    term_or(term_and(a.maybe, b.maybe), term_not(term_or(a.surely, b.surely))),
+                    trouble};
 }

@@ -92,9 +92,8 @@ static bool read_folder(Loading *loading, const char *folder, GError **error)
     return paths->len || fail(error, "%s holds no .yaml file", folder);
 }
 
-/* One pattern that matches any of the expressions, wrapped as the format says. */
-static bool compile_names(const GPtrArray *names, const char *before, const char *after, Written at,
-                          Pattern **pattern, GError **error)
+bool compile_names(const GPtrArray *names, const char *before, const char *after, Written at,
+                   Pattern **pattern, GError **error)
 {
     g_autoptr(GString) all = g_string_new("(*F)");
     EACH (const char, name, names) {
@@ -355,7 +354,8 @@ static bool resolve_model(Model *model, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (flags[i] && !model_find(model->flags, flags[i]))
             return fail_at(error, model->at, "the model has no flag '%s'", flags[i]);
-    return list_kinds(model, error) && list_flag_rules(model, error) &&
+    return list_kinds(model, error) && list_tree_names(model, error) &&
+           list_flag_rules(model, error) &&
            compile_names(model->vocabulary, "\\b", "\\b", model->at, &model->vocabulary_pattern,
                          error) &&
            compile_names(model->filtered_macros, "^", "$", model->at, &model->filtered_pattern,
@@ -377,8 +377,8 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
     Shelf shelf = {0};
     g_autoptr(Model) model = schema_new_record(&shelf, &MODEL_SCHEMA);
     model->shelf = shelf;
-    GPtrArray **lists[] = {&model->rules, &model->kinds, &model->kind_groups,
-                           &model->compiler_flags, &model->parser_flags};
+    GPtrArray **lists[] = {&model->rules,      &model->kinds,          &model->kind_groups,
+                           &model->tree_names, &model->compiler_flags, &model->parser_flags};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_add(shelf.lists, *lists[i] = g_ptr_array_new());
     g_autoptr(GPtrArray) others = g_ptr_array_new(), sharers = g_ptr_array_new();
@@ -410,6 +410,9 @@ void model_free(Model *model)
             g_clear_pointer(&set->pattern, pattern_free);
             g_clear_pointer(&set->file_pattern, pattern_free);
         }
+    EACH (NameGroup, group, model->name_groups)
+        g_clear_pointer(&group->scope, pattern_free);
+    g_clear_pointer(&model->by_spelling, g_hash_table_unref);
     g_clear_pointer(&model->flag_rules, g_array_unref);
     g_clear_pointer(&model->vocabulary_pattern, pattern_free);
     g_clear_pointer(&model->filtered_pattern, pattern_free);

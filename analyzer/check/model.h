@@ -17,16 +17,33 @@ typedef struct {
     bool missing; /* this tree or configuration does not have it */
 } Named;
 
+/* Names of the tree that the model relies on, and when a tree must have them. */
+typedef struct {
+    Named named;
+    GPtrArray *functions, *words; /* each "a|b", for the spellings that one name has had */
+    GPtrArray *files, *witnesses;
+    bool is_optional, may_be_off;
+    Pattern *scope; /* of `files`, or NULL for anywhere */
+} NameGroup;
+
+typedef struct {
+    GPtrArray *spellings; /* the rest of the model uses the first */
+    bool is_function;
+    const NameGroup *group;
+} TreeName;
+
 typedef struct {
     Named named;
     const char *macro, *letter;
-    bool typical; /* set in the entry that an example shows */
+    const char *spelling; /* the macro's name in this tree */
+    bool typical;         /* set in the entry that an example shows */
     uint64_t mask;
 } Flag;
 
 typedef struct {
     Named named;
-    GPtrArray *tests; /* C expressions; the first that compiles is used */
+    GPtrArray *tests;       /* C expressions; the first that compiles is used */
+    GPtrArray *other_tests; /* other ways in which the tree's code asks the same */
     const char *decided_in;
     const char *undeclared; /* a name in its first test that the tree lacks */
     Term *term;
@@ -49,7 +66,8 @@ typedef struct {
     Named named;
     GPtrArray *names;
     const char *code;
-    const char *problem; /* why the code does not compile in this build */
+    bool is_for_assembly; /* a body that is all C is read instead */
+    const char *problem;  /* why the code does not compile in this build */
 } Leaf;
 
 /* Names that stand for one thing: the functions of a context or an operation, or a landmark's
@@ -104,11 +122,13 @@ typedef struct {
     GPtrArray *types, *flags, *facts, *states, *leaves, *contexts, *operations, *landmarks,
         *helpers;
     GPtrArray *definitions, *machines, *entries, *boot_entries, *assembly, *assembly_flags;
-    GPtrArray *areas, *map_machines;
+    GPtrArray *areas, *map_machines, *name_groups;
     const char *makes_global_text, *makes_local_text;
 
     GPtrArray *rules;
-    GArray *flag_rules; /* FlagRule */
+    GPtrArray *tree_names;
+    GHashTable *by_spelling; /* -> GSList of TreeName */
+    GArray *flag_rules;      /* FlagRule */
     Formula *makes_global, *makes_local;
     GPtrArray *kinds; /* type names, those that hold flags first */
     GPtrArray *kind_groups;
@@ -151,6 +171,7 @@ typedef struct {
     const StateVariable *filter, *required;
     const char *problem; /* the name that keeps its code from compiling */
     const char *lacks;   /* the missing name that turns it off */
+    const char *doubt;   /* why the model cannot decide it in this tree */
 } Check;
 
 struct Rule {
@@ -167,6 +188,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 /* The record of this name in one of the model's lists, or NULL. */
 void *model_find(const GPtrArray *list, const char *name);
 const Rule *model_rule(const Model *model, const char *id);
+
+/* names.c */
+/* Lists the model's `names`, and gives its other lists every spelling of them. */
+bool list_tree_names(Model *model, GError **error);
+/* False if the model means only a definition in other files by this name. */
+bool is_in_scope(const Model *model, const char *name, const char *file);
+/* Whether the C text has the word. */
+bool has_word(const char *text, const char *word);
+
+/* model.c, for names.c: one pattern that matches any of the expressions. */
+bool compile_names(const GPtrArray *names, const char *before, const char *after, Written at,
+                   Pattern **pattern, GError **error);
 
 /* model_schema.c */
 extern const Schema MODEL_SCHEMA, COMPILER_SCHEMA, RULE_SCHEMA;

@@ -21,17 +21,24 @@
 #define NAME NEEDED(Named, "name", name)
 #define REASON NEEDED(Named, "reason", reason)
 
+static const Schema NAMES =
+    SCHEMA("a group of names", NameGroup, TEXTS(NameGroup, "functions", functions, false),
+           TEXTS(NameGroup, "words", words, false), TEXTS(NameGroup, "in", files, false),
+           TEXTS(NameGroup, "with", witnesses, false), BOOLEAN(NameGroup, "optional", is_optional),
+           BOOLEAN(NameGroup, "may_be_off", may_be_off));
 static const Schema TYPES =
     SCHEMA("a group of types", TypeGroup, NEEDED(TypeGroup, "role", role_name),
            TEXT(Named, "level", name), TEXTS(TypeGroup, "names", names, true));
 static const Schema FLAG = SCHEMA("a flag", Flag, NAME, NEEDED(Flag, "macro", macro),
                                   TEXT(Flag, "letter", letter), BOOLEAN(Flag, "typical", typical));
-static const Schema FACT = SCHEMA("a fact", Fact, NAME, TEXTS(Fact, "test", tests, true),
-                                  TEXT(Fact, "decided_in", decided_in));
+static const Schema FACT =
+    SCHEMA("a fact", Fact, NAME, TEXTS(Fact, "test", tests, true),
+           TEXTS(Fact, "also", other_tests, false), TEXT(Fact, "decided_in", decided_in));
 static const Schema STATE =
     SCHEMA("a state variable", StateVariable, NAME, NEEDED(StateVariable, "variable", variable));
 static const Schema LEAF =
-    SCHEMA("a leaf", Leaf, TEXTS(Leaf, "names", names, true), NEEDED(Leaf, "code", code), REASON);
+    SCHEMA("a leaf", Leaf, TEXTS(Leaf, "names", names, true), NEEDED(Leaf, "code", code),
+           BOOLEAN(Leaf, "only_assembly", is_for_assembly), REASON);
 static const Schema CONTEXT =
     SCHEMA("a context", NameSet, NAME, TEXTS(NameSet, "functions", names, false),
            TEXTS(NameSet, "files", files, false), TEXT(NameSet, "area", area), REASON);
@@ -68,11 +75,11 @@ const Schema MODEL_SCHEMA = SCHEMA(
     TEXTS(Model, "images", images, false), TEXTS(Model, "vocabulary", vocabulary, false),
     TEXTS(Model, "prelude", prelude, false),
     TEXTS(Model, "harmless_macros", harmless_macros, false),
-    TEXTS(Model, "includes", includes, false), RECORDS(Model, "types", types, TYPES),
-    RECORDS(Model, "flags", flags, FLAG), TEXT(Model, "frame_mask", frame_mask),
-    TEXT(Model, "present_flag", present_flag), TEXT(Model, "alias_flag", alias_flag),
-    TEXTS(Model, "alias_macros", alias_macros, false), TEXT(Model, "alias_value", alias_value),
-    BOOLEAN(Model, "alias_prevails", alias_prevails),
+    TEXTS(Model, "includes", includes, false), RECORDS(Model, "names", name_groups, NAMES),
+    RECORDS(Model, "types", types, TYPES), RECORDS(Model, "flags", flags, FLAG),
+    TEXT(Model, "frame_mask", frame_mask), TEXT(Model, "present_flag", present_flag),
+    TEXT(Model, "alias_flag", alias_flag), TEXTS(Model, "alias_macros", alias_macros, false),
+    TEXT(Model, "alias_value", alias_value), BOOLEAN(Model, "alias_prevails", alias_prevails),
     TEXTS(Model, "machine_variables", machine_variables, false),
     RECORDS(Model, "facts", facts, FACT), RECORDS(Model, "machines", machines, ASSUMPTION),
     RECORDS(Model, "state", states, STATE), TEXTS(Model, "filtered_macros", filtered_macros, false),

@@ -29,14 +29,23 @@ static char *write_probes(const Analysis *analysis)
     EACH (const char, header, model->includes)
         g_string_append_printf(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header,
                                header);
+    for (unsigned i = 0; i < analysis->binding.names->len; i++) {
+        const BoundName *bound = &g_array_index(analysis->binding.names, BoundName, i);
+        const char *usual = bound->name->spellings->pdata[0];
+        if (bound->spelling && bound->spelling != usual)
+            g_string_append_printf(text, "#define %s %s\n", usual, bound->spelling);
+    }
     write_probe(text, as_function(model->frame_mask));
     if (model->alias_value)
         write_probe(text, as_function(model->alias_value));
     EACH (const Flag, flag, model->flags)
         write_probe(text, as_function(flag->macro));
-    EACH (const Fact, fact, model->facts)
+    EACH (const Fact, fact, model->facts) {
         EACH (const char, test, fact->tests)
             write_probe(text, as_function(test));
+        EACH (const char, test, fact->other_tests)
+            write_probe(text, as_function(test));
+    }
     EACH (const Leaf, leaf, model->leaves)
         write_probe(text, leaf->code);
     EACH (const Rule, rule, model->rules)
@@ -102,9 +111,10 @@ static const char *undeclared_name(const char *problem)
 }
 
 /* A contract on helpers or flags that this build lacks is off. Any other error is the rule's. */
-static void vet_contract(const Analysis *analysis, Check *check, const char *problem)
+static void vet_contract(Analysis *analysis, Check *check, const char *problem)
 {
     check->problem = undeclared_name(problem);
+    miss_declaration(analysis, check->problem, check->at);
     if (!check->problem && !find_probe(analysis, check->code))
         add_note(analysis->results->failures, (Where){check->at.file, NULL, check->at.line, 1},
                  intern_printf("the code of a contract does not compile: %s",
@@ -127,6 +137,10 @@ static bool compile_probes(Analysis *analysis, GError **error)
         take_in(analysis, parsed)->is_model = !parsed->is_prelude;
     }
     const IrUnit *probes = ((const Parsed *)batch->pdata[batch->len - 1])->ir;
+    EACH (const Flag, flag, analysis->model->flags)
+        miss_declaration(analysis,
+                         undeclared_name(problem_of(probes, text, as_function(flag->macro))),
+                         flag->named.at);
     EACH (Fact, fact, analysis->model->facts)
         fact->undeclared =
             undeclared_name(problem_of(probes, text, as_function(fact->tests->pdata[0])));
@@ -134,7 +148,8 @@ static bool compile_probes(Analysis *analysis, GError **error)
         leaf->problem = problem_of(probes, text, leaf->code);
         Entity *function = leaf->problem ? NULL : find_probe(analysis, leaf->code);
         for (unsigned i = 0; function && i < leaf->names->len; i++)
-            program_replace(analysis->program, leaf->names->pdata[i], function);
+            program_replace(analysis->program, leaf->names->pdata[i], function,
+                            leaf->is_for_assembly);
     }
     EACH (const Rule, rule, analysis->model->rules)
         EACH (Check, check, rule->checks)
@@ -148,10 +163,49 @@ static bool find_flag(const Model *model, const char *name, uint64_t *mask, GErr
 {
     const Flag *flag = name ? model_find(model->flags, name) : NULL;
     if (flag && flag->named.missing)
-        return fail(error, "the tree does not define %s, which the %s model needs", flag->macro,
-                    model->arch);
+        return fail(error, "the tree's headers give no constant for %s, which the %s model needs",
+                    flag->macro, model->arch);
     *mask = flag ? flag->mask : 0;
     return true;
+}
+
+static void note_stranger(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
+{
+    if (term->symbol && term->symbol->class != SYMBOL_MACHINE && origin_of(term))
+        *(const Origin **)data = origin_of(term);
+}
+
+/* A test that depends on more than the machine could come out either way each time it is made. */
+static void vet_test(Analysis *analysis, const Fact *fact, const char *test, Term *value)
+{
+    const Origin *stranger = NULL;
+    if (value)
+        term_visit_sources(value, UINT64_MAX, note_stranger, (void *)&stranger);
+    const Entity *cause = stranger && stranger->entity ? stranger->entity : NULL;
+    if (stranger && !cause)
+        cause = stranger->owner;
+    if (stranger)
+        break_part(analysis, &fact->named,
+                   intern_printf("%s does not tell the fact %s: it depends on %s%s", test,
+                                 fact->named.name, stranger->what,
+                                 cause ? intern_printf(", %s", cause->name) : ""));
+}
+
+static void bind_fact(Analysis *analysis, Fact *fact)
+{
+    Term *value = NULL;
+    for (unsigned i = 0; !value && i < fact->tests->len; i++)
+        vet_test(analysis, fact, fact->tests->pdata[i],
+                 value = evaluate(analysis, fact->tests->pdata[i]));
+    EACH (const char, test, fact->other_tests)
+        vet_test(analysis, fact, test, evaluate(analysis, test));
+    if (!value && !fact->undeclared)
+        break_part(analysis, &fact->named,
+                   intern_printf("no test of the fact %s compiles", fact->named.name));
+    if (!value)
+        miss_declaration(analysis, fact->undeclared, fact->named.at);
+    fact->named.missing = !value;
+    fact->term = value ? term_any(value, UINT64_MAX) : new_choice();
 }
 
 bool probe_tree(Analysis *analysis, GError **error)
@@ -162,6 +216,7 @@ bool probe_tree(Analysis *analysis, GError **error)
         return false;
     EACH (Flag, flag, model->flags) {
         flag->mask = 0;
+        flag->spelling = bound_spelling(&analysis->binding, flag->macro);
         flag->named.missing = !probed_number(analysis, flag->macro, &flag->mask);
         environment->flag_mask |= flag->mask;
     }
@@ -174,13 +229,8 @@ bool probe_tree(Analysis *analysis, GError **error)
         return fail(error, "the tree gives no constant for %s, which the %s model needs",
                     model->frame_mask, model->arch);
     terms_set_frame(environment->frame_mask);
-    EACH (Fact, fact, model->facts) {
-        Term *value = NULL;
-        for (unsigned i = 0; !value && i < fact->tests->len; i++)
-            value = evaluate(analysis, fact->tests->pdata[i]);
-        fact->named.missing = !value;
-        fact->term = value ? term_any(value, UINT64_MAX) : new_choice();
-    }
+    EACH (Fact, fact, model->facts)
+        bind_fact(analysis, fact);
     Term *exists = term_truth(true);
     EACH (const Definition, assumption, model->machines)
         if (!assumption->formula->needs)

@@ -90,6 +90,7 @@ static void transfer_verdicts(Transfer *transfer, Task *task)
         TAPE(tape, outcome->verdict.verdict);
         TAPE(tape, outcome->check);
         TAPE(tape, outcome->open);
+        TAPE(tape, outcome->is_trouble);
         tape_text(tape, &outcome->verdict.reason);
         if (outcome->verdict.reason)
             transfer_where(transfer, &outcome->source);
@@ -127,6 +128,7 @@ static void transfer_task(Transfer *transfer, Task *task)
     transfer_suspects(transfer, task->suspects);
     transfer_entities(transfer, task->wants);
     transfer_entities(transfer, task->entered);
+    transfer_entities(transfer, task->enclosing);
     TAPE(&transfer->tape, task->open_count);
     TAPE(&transfer->tape, task->steps);
     TAPE(&transfer->tape, task->is_promising);

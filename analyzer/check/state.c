@@ -83,6 +83,16 @@ static Phase *phase_without_state(void)
     return phase;
 }
 
+static const char *list_functions(const GPtrArray *items, bool are_records)
+{
+    const char *text = "";
+    EACH (const void, item, items)
+        text = join_text(
+            text, " or ",
+            intern_printf("%s()", are_records ? ((const Named *)item)->name : (const char *)item));
+    return text;
+}
+
 void derive_state(Analysis *analysis)
 {
     const Model *model = analysis->model;
@@ -116,12 +126,10 @@ void derive_state(Analysis *analysis)
             continue;
         state->named.missing = true;
         state->entity->given_up = true;
-        add_note(
-            analysis->results->failures,
-            program_where(analysis->program, state->entity, state->entity->body->position),
-            intern_printf(
-                "the boot code could not be followed from its entry to its end, so %s is unknown",
-                state->variable));
+        analysis->binding.foundation =
+            intern_printf("the boot code could not be followed from %s to %s, so %s is unknown",
+                          list_functions(model->boot_entries, true),
+                          list_functions(model->boot_ends, false), state->variable);
     }
 }
 

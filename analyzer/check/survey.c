@@ -266,6 +266,8 @@ static void publish(const Survey *survey, Task *task, bool open)
             continue;
         if (!open)
             g_hash_table_add(survey->decided, outcome_key(&outcome));
+        if (outcome.is_trouble)
+            report_trouble(survey->analysis, outcome.verdict.reason);
         outcome.verdict.reason = placed_doubt(outcome.verdict.reason, outcome.source);
         if (open)
             outcome.verdict.reason = intern_printf(
@@ -289,6 +291,40 @@ static void want_header_users(const Survey *survey)
             loader_want_a_user(survey->analysis->loader, task->function->name);
 }
 
+static GHashTable *list_enclosing(const Survey *survey)
+{
+    GHashTable *enclosing = g_hash_table_new(NULL, NULL);
+    EACH (const Task, task, survey->tasks)
+        EACH (Entity, function, task->enclosing)
+            g_hash_table_add(enclosing, function);
+    return enclosing;
+}
+
+/* A context's function that reaches no store may have handed its work to the one that it calls. */
+static void doubt_idle_contexts(Survey *survey, GHashTable *enclosing)
+{
+    EACH (Task, task, survey->tasks)
+        for (unsigned i = 0; task->suspects->len && i < task->function->referrers->len; i++) {
+            Entity *caller = task->function->referrers->pdata[i];
+            EACH (const NameSet, context, survey->analysis->model->contexts)
+                if (!task->queued && is_member(context, caller) &&
+                    !g_hash_table_contains(enclosing, caller) &&
+                    !is_member(context, task->function) && !serves_only(context, task->function)) {
+                    task->doubted = context;
+                    requeue(survey, task);
+                }
+        }
+}
+
+static void work_through(Survey *survey)
+{
+    do {
+        consider_definitions(survey);
+        run_queue(survey);
+        trace_wanted(survey);
+    } while (gather(survey->analysis) || survey->queue.length || survey->postponed.length);
+}
+
 void survey_stores(Analysis *analysis)
 {
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free),
@@ -304,18 +340,16 @@ void survey_stores(Analysis *analysis)
                      .waiting = waiting,
                      .cut_off = cut_off,
                      .decided = decided};
-    for (bool asked_for_users = false;;) {
-        consider_definitions(&survey);
-        run_queue(&survey);
-        trace_wanted(&survey);
-        if (gather(analysis) || survey.queue.length || survey.postponed.length)
-            continue;
-        if (asked_for_users)
-            break;
-        want_header_users(&survey);
-        gather(analysis);
-        asked_for_users = true;
-    }
+    work_through(&survey);
+    want_header_users(&survey);
+    gather(analysis);
+    work_through(&survey);
+    g_autoptr(GHashTable) enclosing = list_enclosing(&survey);
+    doubt_idle_contexts(&survey, enclosing);
+    if (survey.queue.length || survey.postponed.length)
+        work_through(&survey);
+    if (analysis->excuses)
+        describe_model(analysis, enclosing);
     /* Closed verdicts first, so that open ones can tell whether a caller gave one. */
     for (int open = 0; open < 2; open++)
         EACH (Task, task, tasks)

@@ -44,7 +44,7 @@ static void list_macros(const Analysis *analysis, Finding *finding)
     EACH (const Flag, flag, analysis->model->flags) {
         if (!finding->flag || flag->letter != finding->flag)
             continue;
-        g_autofree char *name = g_regex_escape_string(flag->macro, -1);
+        g_autofree char *name = g_regex_escape_string(flag->spelling, -1);
         g_autoptr(Pattern) wanted = pattern_printf("^%s$", name);
         g_autoptr(GPtrArray) chain =
             macro_chain(loader_index(analysis->loader), finding->spelling, wanted);

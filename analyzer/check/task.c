@@ -12,7 +12,8 @@ Task *task_new(Entity *function, const Phase *phase, Ascent ascent)
                    .sightings = g_array_new(false, false, sizeof(Sighting)),
                    .explanations = g_ptr_array_new_with_free_func(explanation_free),
                    .wants = g_ptr_array_new(),
-                   .entered = g_ptr_array_new()};
+                   .entered = g_ptr_array_new(),
+                   .enclosing = g_ptr_array_new()};
     return task;
 }
 
@@ -26,6 +27,7 @@ void task_free(void *pointer)
     g_ptr_array_unref(task->explanations);
     g_ptr_array_unref(task->wants);
     g_ptr_array_unref(task->entered);
+    g_ptr_array_unref(task->enclosing);
     g_free(task);
 }
 
@@ -40,6 +42,7 @@ void task_reset(Task *task)
     task->open_count = 0;
     task->is_promising = false;
     g_ptr_array_set_size(task->entered, 0);
+    g_ptr_array_set_size(task->enclosing, 0);
 }
 
 void *outcome_key(const Outcome *outcome)
@@ -53,7 +56,8 @@ void *outcome_key(const Outcome *outcome)
 static void add_outcome(Task *task, Outcome outcome)
 {
     Digest key = digest_number(GPOINTER_TO_SIZE(outcome_key(&outcome)),
-                               (uint64_t)outcome.verdict.verdict << 1 | outcome.open);
+                               (uint64_t)outcome.verdict.verdict << 2 |
+                                   (uint64_t)outcome.is_trouble << 1 | outcome.open);
     if (!g_hash_table_add(task->distinct, GSIZE_TO_POINTER(key)))
         return;
     g_array_append_val(task->outcomes, outcome);
@@ -61,13 +65,55 @@ static void add_outcome(Task *task, Outcome outcome)
     task->is_promising |= outcome.open && !outcome.site.file;
 }
 
-/* Returns whether the callers decide. */
-static bool apply_check(Task *task, const Scene *scene, const Check *check, Point site)
+static Outcome outcome_of(const Scene *scene, const Check *check, Point site)
 {
-    Judgment judgment = judge(scene, check, formula_term(check->when, scene), scene->store->guard);
     Outcome outcome = {.site = where_of(scene->analysis->program, site),
                        .verdict = {check->rule->id, VERDICT_PROVED, NULL}};
     g_ptr_array_find(check->rule->checks, check, &outcome.check);
+    return outcome;
+}
+
+static void add_trouble(Task *task, Outcome outcome, const char *trouble, bool decides)
+{
+    outcome.verdict = (RuleVerdict){outcome.verdict.rule, VERDICT_UNKNOWN, trouble};
+    outcome.is_trouble = decides;
+    add_outcome(task, outcome);
+}
+
+static Judgment judge_difference(const Scene *scene, const Check *check, Term *more, Term *less)
+{
+    return more == less ? (Judgment){0}
+                        : judge(scene, check, term_and(more, term_not(less)), scene->store->guard);
+}
+
+static void note_excuses(const Scene *scene, const Check *check, const GPtrArray *sets, Term *fails,
+                         Where site)
+{
+    EACH (const NameSet, set, sets) {
+        Scene without = *scene;
+        without.left_out = set;
+        if (formula_mentions(check->when, &set->named) &&
+            judge_difference(scene, check, formula_term(check->when, &without), fails).cause_count)
+            g_array_append_vals(scene->analysis->excuses, &(Excuse){set, check->rule->id, site}, 1);
+    }
+}
+
+/* Returns whether the callers decide. */
+static bool apply_check(Task *task, const Scene *scene, const Check *check, Point site)
+{
+    const Analysis *analysis = scene->analysis;
+    Bounds fails = formula_bounds(check->when, scene);
+    Judgment judgment = judge(scene, check, fails.surely, scene->store->guard);
+    Outcome outcome = outcome_of(scene, check, site);
+    /* Which callers would have been followed is not known either. */
+    Judgment rest =
+        fails.trouble ? judge_difference(scene, check, fails.maybe, fails.surely) : (Judgment){0};
+    if (rest.cause_count || rest.doubt)
+        add_trouble(task, outcome, fails.trouble, rest.cause_count || rest.callers_know);
+    if (analysis->excuses) {
+        note_excuses(scene, check, analysis->model->contexts, fails.surely, outcome.site);
+        note_excuses(scene, check, analysis->model->helpers, fails.surely, outcome.site);
+    }
     for (unsigned i = 0; i < judgment.cause_count; i++) {
         g_ptr_array_add(task->suspects, make_suspect(scene, check, &judgment.causes[i], site));
         outcome.verdict.verdict = VERDICT_VIOLATED;
@@ -79,7 +125,8 @@ static bool apply_check(Task *task, const Scene *scene, const Check *check, Poin
                                     {check->rule->id, VERDICT_UNKNOWN, judgment.doubt},
                                     outcome.check,
                                     judgment.callers_know,
-                                    judgment.doubt_source});
+                                    judgment.doubt_source,
+                                    false});
     for (unsigned i = 0; i < judgment.want_count; i++)
         add_unique(task->wants, judgment.wants[i]);
     task->is_promising |= judgment.is_promising;
@@ -109,6 +156,14 @@ static bool is_asked_about(const Analysis *analysis, Point point)
     return false;
 }
 
+static void note_enclosing(Task *task, const Scene *scene)
+{
+    for (const Frame *frame = scene->frame; frame; frame = frame->caller)
+        EACH (const NameSet, context, scene->analysis->model->contexts)
+            if (is_member(context, frame->function))
+                add_unique(task->enclosing, frame->function);
+}
+
 static void judge_store(Task *task, const Scene *scene)
 {
     const Analysis *analysis = scene->analysis;
@@ -117,10 +172,13 @@ static void judge_store(Task *task, const Scene *scene)
         add_outcome(task, (Outcome){.open = true});
         return;
     }
+    note_enclosing(task, scene);
     bool early = scene->phase->functions, open = false;
     const Flow *flow = scene->store->value.flow;
     EACH (const Rule, rule, analysis->model->rules) {
         EACH (const Check, check, rule->checks) {
+            if (check->doubt && (check->on == ON_STORE || check->on == ON_CONVERSION))
+                add_trouble(task, outcome_of(scene, check, site), check->doubt, true);
             if (check_applies(check, early ? ON_EARLY_STORE : ON_STORE))
                 open |= apply_check(task, scene, check, site);
             if (check_applies(check, ON_CONVERSION) && flow && flow->is_truncated)
@@ -155,7 +213,7 @@ static void judge_run(void *data)
     task_reset(task);
     EACH (const Store, store, hearing->run->stores)
         judge_store(task, &(Scene){hearing->analysis, hearing->run, task->phase, store->point.frame,
-                                   .store = store});
+                                   .store = store, .doubted = task->doubted});
     /* Whether flags that the result lacks are missed is for the callers to tell. */
     if (hearing->run->result.flow && hearing->run->result.flow->lost)
         add_outcome(task, (Outcome){.open = true});

@@ -7,9 +7,10 @@
 typedef struct {
     Where site; /* no file if the root is only an accessor */
     RuleVerdict verdict;
-    unsigned check; /* its place among the rule's checks */
-    bool open;      /* the callers decide */
-    Where source;   /* of the reason */
+    unsigned check;  /* its place among the rule's checks */
+    bool open;       /* the callers decide */
+    Where source;    /* of the reason */
+    bool is_trouble; /* the reason is that the model does not fit */
 } Outcome;
 
 /* The same for all outcomes of one check at one site. */
@@ -25,12 +26,14 @@ typedef struct {
     const Phase *phase;
     Ascent ascent;
     bool queued;
+    const NameSet *doubted; /* as in Scene */
 
     /* From its latest run. */
     GArray *outcomes, *sightings;
     GHashTable *distinct; /* keeps an outcome from being added twice */
     GPtrArray *suspects, *explanations, *wants;
-    GPtrArray *entered; /* the followed functions that it entered */
+    GPtrArray *entered;   /* the followed functions that it entered */
+    GPtrArray *enclosing; /* the functions of contexts within which it met a store */
     unsigned open_count, steps;
     bool exhausted;
     bool is_promising; /* of some open outcome */

@@ -87,7 +87,7 @@ Cause describe_cause(const Scene *scene, const Check *check, BDD cases)
                             check->filter ? check->filter->entity : NULL};
     for (unsigned i = 0; check->explained[i]; i++) {
         const Flag *flag = (const Flag *)check->explained[i]->named;
-        request.name = flag->macro;
+        request.name = flag->spelling;
         cause.traces[i] =
             trace_bit(&request, subject_value(check->explained[i], scene), lowest_bit(flag->mask));
         cases = prefer(cases, cause.traces[i].choices);

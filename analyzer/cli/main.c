@@ -13,9 +13,9 @@
 /* Terms and flows are walked recursively, and can be as deep as a function is long. */
 static const size_t STACK_SIZE = (size_t)1 << 30;
 
-static const Subcommand *const COMMANDS[] = {&CHECK_COMMAND,   &SERIES_COMMAND, &MAP_COMMAND,
-                                             &EXPLAIN_COMMAND, &REPORT_COMMAND, &KBUILD_COMMAND,
-                                             &IR_COMMAND};
+static const Subcommand *const COMMANDS[] = {&CHECK_COMMAND,  &SERIES_COMMAND,  &MAP_COMMAND,
+                                             &MODEL_COMMAND,  &EXPLAIN_COMMAND, &REPORT_COMMAND,
+                                             &KBUILD_COMMAND, &IR_COMMAND};
 
 static char *usage(void)
 {

@@ -30,12 +30,15 @@ static bool is_entry_at(const Program *program, Address at, IrKind kind, const E
 {
     const Object *object = object_of(at.base);
     const Origin *pointer = origin_of(at.base);
+    /* Whoever is given its address trusts a slot, wherever it lies. */
+    if (field && field->traits & TRAIT_SLOT)
+        return true;
     if ((object && !object->entity) || (pointer && pointer->points_to_const && !field))
         return false;
     Role role = program->environment.roles[kind];
     if (role == ROLE_RAW_ENTRY)
         return !field && !(object && is_list_of_flags(object));
-    return role == ROLE_ENTRY || (field && field->traits & TRAIT_SLOT);
+    return role == ROLE_ENTRY;
 }
 
 static Key entry_key(Address at)
@@ -182,7 +185,36 @@ typedef struct {
     Visit visit;
     Store store; /* the entry, as far as the cases so far make it */
     Term *is_entry;
+    const Store *completes; /* the store of the entry's other part */
 } Write;
+
+/* An entry that is wider than a register is written in parts, of which only the sum is meant to be
+ * seen. If that is an argument of the function, the argument keeps its history. */
+static Value join_parts(Write *write, const Access *access, unsigned offset, Value whole)
+{
+    Run *run = write->visit.run;
+    Maker maker = maker_of(run);
+    Store *store = &write->store;
+    const Store *first = run->stores->len ? run->stores->pdata[run->stores->len - 1] : NULL;
+    Term *part = write->visit.value.term;
+    store->part = part;
+    store->entry_base = access->at.base;
+    store->part_mask = low_bits(part->width) << offset;
+    if (!first || first->entry_base != store->entry_base || first->guard != store->guard ||
+        first->point.frame != store->point.frame ||
+        (first->part_mask ^ store->part_mask) != low_bits(access->width))
+        return whole;
+    write->completes = first;
+    const Frame *frame = store->point.frame;
+    for (const Value *given = frame->arguments; given < frame->arguments + frame->argument_count;
+         given++)
+        if (given->term->width == access->width &&
+            value_extract(&maker, *given, offset, part->width).term == part &&
+            value_extract(&maker, *given, lowest_bit(first->part_mask), first->part->width).term ==
+                first->part)
+            return *given;
+    return whole;
+}
 
 static void write_case(Term *pointer, int64_t offset, Term *condition, void *data)
 {
@@ -199,6 +231,8 @@ static void write_case(Term *pointer, int64_t offset, Term *condition, void *dat
     if (access.width != value.term->width)
         value = value_insert(&maker, memory_read(run, visit->memory, &access),
                              offset_in(&access, pointer, offset), value);
+    if (access.is_entry && access.width != visit->value.term->width && term_is(condition, 1))
+        value = join_parts(write, &access, offset_in(&access, pointer, offset), value);
     if (access.is_entry) {
         Value *stored = &write->store.value;
         *stored = stored->term && stored->term->width == value.term->width
@@ -224,7 +258,8 @@ void write_pointer(Run *run, Path *path, Value pointer, Access access, Value val
 {
     Write write = {{.run = run, .memory = path->memory, .access = access, .value = value},
                    {.point = run->machinery->point, .guard = path->guard, .pointer = pointer},
-                   term_truth(false)};
+                   term_truth(false),
+                   NULL};
     pointer_cases(pointer.term, access.at.offset, write_case, &write);
     path->memory = write.visit.memory;
     if (!write.store.value.term)
@@ -233,6 +268,11 @@ void write_pointer(Run *run, Path *path, Value pointer, Access access, Value val
     *store = write.store;
     if (write.visit.wrote_other)
         store->guard = guard_add(run, store->guard, write.is_entry);
+    if (write.completes) {
+        store->replaced = write.completes->replaced;
+        store->entry_base = NULL;
+        g_ptr_array_set_size(run->stores, (int)run->stores->len - 1);
+    }
     g_ptr_array_add(run->stores, store);
 }
 

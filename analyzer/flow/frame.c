@@ -73,6 +73,15 @@ static Sense sense_of_operation(const Search *search, Term *term, unsigned bit)
     }
 }
 
+/* A frame's number that the path has found to be zero names no frame. */
+static Sense unless_zero(Sense sense, Term *number)
+{
+    while (number->op == IR_RESIZE && number->a->width < number->width)
+        number = number->a;
+    sense.plain = term_and(sense.plain, term_any(number, UINT64_MAX));
+    return sense;
+}
+
 static Sense find_sense(const Search *search, Term *term, unsigned bit)
 {
     bool shifts = (term->op == IR_SHL || term->op == IR_SHR) && term_is_constant(term->b);
@@ -87,10 +96,10 @@ static Sense find_sense(const Search *search, Term *term, unsigned bit)
         return sense_of_symbol(search, term, bit);
     if (term->op == IR_RESIZE)
         return sense_of(search, term->a, bit);
+    if (shifts && term->op == IR_SHL)
+        return unless_zero(sense_of(search, term->a, bit - (unsigned)term->b->ones), term->a);
     if (shifts)
-        return sense_of(search, term->a,
-                        term->op == IR_SHL ? bit - (unsigned)term->b->ones
-                                           : bit + (unsigned)term->b->ones);
+        return sense_of(search, term->a, bit + (unsigned)term->b->ones);
     return sense_of_operation(search, term, bit);
 }
 

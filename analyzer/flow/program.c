@@ -2,6 +2,11 @@
 
 #include "flow/run.h"
 
+typedef struct {
+    Entity *leaf;
+    bool only_assembly;
+} Replacement;
+
 Program *program_new(const Environment *environment,
                      const char *(*relative)(const void *context, const char *path),
                      const void *context)
@@ -53,6 +58,18 @@ void program_free(Program *program)
     g_free(program);
 }
 
+static void give_traits(const Program *program, Entity *entity, bool is_namesake)
+{
+    entity->is_namesake = is_namesake;
+    entity->traits =
+        is_namesake
+            ? 0
+            : GPOINTER_TO_UINT(g_hash_table_lookup(program->environment.traits, entity->name));
+    /* Another image has variables of its own, which the kernel's boot code does not set. */
+    if (*entity->image)
+        entity->traits &= ~(unsigned)TRAIT_STATE;
+}
+
 static Entity *new_entity(Program *program, EntityClass class, const char *name, const char *image,
                           Digest scope)
 {
@@ -60,10 +77,7 @@ static Entity *new_entity(Program *program, EntityClass class, const char *name,
         ARENA_NEW(&program->arena, Entity, .class = class, .name = name, .image = image,
                   .referrers = g_ptr_array_new(), .writers = g_ptr_array_new(),
                   .overwriters = g_ptr_array_new(), .pointers = g_ptr_array_new());
-    /* Another image has variables of its own, which the kernel's boot code does not set. */
-    entity->traits = GPOINTER_TO_UINT(g_hash_table_lookup(program->environment.traits, name));
-    if (*image)
-        entity->traits &= ~(unsigned)TRAIT_STATE;
+    give_traits(program, entity, false);
     /* Static variables of different functions may share a name. */
     entity->id = digest_text(digest_text(scope + class, image), name);
     while (program_entity(program, entity->id))
@@ -100,6 +114,8 @@ static Entity *resolve(Program *program, Unit *unit, const IrSymbol *symbol)
             new_entity(program, symbol->flags & IR_FUNCTION ? ENTITY_FUNCTION : ENTITY_VARIABLE,
                        shown, unit->image, is_private ? unit->id : 0);
         entity->declared = *symbol;
+        if (shown != name && entity->class == ENTITY_VARIABLE)
+            give_traits(program, entity, true);
         g_hash_table_insert(scope, (void *)key, entity);
     }
     return entity;
@@ -133,6 +149,12 @@ Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const
         entity->body = body;
         entity->declared = ir->symbols[body->symbol];
         entity->outline = NULL;
+        const Environment *environment = &program->environment;
+        if (entity->class == ENTITY_FUNCTION && environment->is_meant)
+            give_traits(
+                program, entity,
+                !environment->is_meant(environment->model, entity->name,
+                                       program_where(program, entity, body->position).file));
         /* The facts already refer to a machine variable's symbols. */
         entity->contents = entity->traits & TRAIT_MACHINE ? entity->contents : NULL;
         g_ptr_array_add(program->unlinked, entity);
@@ -140,9 +162,10 @@ Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const
     return unit;
 }
 
-void program_replace(Program *program, const char *name, Entity *leaf)
+void program_replace(Program *program, const char *name, Entity *leaf, bool only_assembly)
 {
-    g_hash_table_insert(program->leaves, (void *)g_intern_string(name), leaf);
+    g_hash_table_insert(program->leaves, (void *)g_intern_string(name),
+                        ARENA_NEW(&program->arena, Replacement, leaf, only_assembly));
 }
 
 Entity *program_field(Program *program, Unit *unit, IrString name)
@@ -211,8 +234,8 @@ static void note_write(Program *program, Entity *owner, const IrInstr *instr)
         g_ptr_array_add(value->pointers, field);
     Role role = value_role(program, instr->kind, instr->flags);
     owner->may_store |=
-        instr->op == IR_STORE && (role == ROLE_ENTRY || (role == ROLE_RAW_ENTRY && !field) ||
-                                  (field && field->traits & TRAIT_SLOT));
+        (field && field->traits & TRAIT_SLOT) ||
+        (instr->op == IR_STORE && (role == ROLE_ENTRY || (role == ROLE_RAW_ENTRY && !field)));
 }
 
 static void note_exposure(Entity *field, Entity *owner, const IrInstr *instr)
@@ -288,10 +311,15 @@ static void scan_body(Program *program, Entity *owner)
 static void apply_leaves(Program *program)
 {
     EACH (Entity, entity, program->entities) {
-        Entity *leaf = g_hash_table_lookup(program->leaves, entity->name);
-        if (leaf && entity->class == ENTITY_VARIABLE)
+        const Replacement *replacement = g_hash_table_lookup(program->leaves, entity->name);
+        if (!replacement || entity->is_namesake)
+            continue;
+        Entity *leaf = replacement->leaf;
+        if (entity->class == ENTITY_VARIABLE)
             entity->reader = leaf;
-        if (!leaf || entity->class != ENTITY_FUNCTION || entity->body == leaf->body)
+        bool is_readable = entity->body && !(entity->body->flags & IR_HAS_ASSEMBLY);
+        if (entity->class != ENTITY_FUNCTION || entity->body == leaf->body ||
+            (replacement->only_assembly && is_readable))
             continue;
         if (!entity->body)
             g_ptr_array_add(program->unlinked, entity);

@@ -34,6 +34,9 @@ typedef struct {
     uint64_t alias_value; /* a constant that has the second meaning however it is spelled */
     bool alias_prevails;  /* where the bit is set under both meanings */
     GHashTable *traits;   /* name -> TRAIT_ bits */
+    /* Whether the model means the definition in this file when it uses the name. */
+    bool (*is_meant)(const void *model, const char *name, const char *file);
+    const void *model;
 } Environment;
 
 typedef enum { ENTITY_FUNCTION, ENTITY_VARIABLE, ENTITY_FIELD } EntityClass;
@@ -59,6 +62,7 @@ struct Entity {
     const char *name, *image;
     IrSymbol declared;
     unsigned traits;
+    bool is_namesake; /* the model uses its name, and means something else */
     Unit *unit;
     const IrBody *body; /* NULL until its definition is loaded */
     Entity *reader;     /* the model's function that says what reading this variable gives */
@@ -124,8 +128,9 @@ void program_free(Program *program);
 
 Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image,
                   Digest id);
-/* Uses `leaf` in place of every function of this name, or to read every variable of it. */
-void program_replace(Program *program, const char *name, Entity *leaf);
+/* Uses `leaf` in place of every function of this name, or to read every variable of it. With
+ * `only_assembly`, not of one whose body can be read. */
+void program_replace(Program *program, const char *name, Entity *leaf, bool only_assembly);
 /* Takes in the units added since the last call, and appends what they define to `defined`. */
 void program_link(Program *program, GPtrArray *defined);
 

@@ -53,14 +53,30 @@ static Condition condition_of(Term *term)
     return (Condition){holds, *atoms, *machines, *bits_note(term, NOTE_SIZE)};
 }
 
-BDD guard_restrict(Arena *arena, BDD cases, const Guard *guard)
+/* That two entries have the same flags is too large a BDD. For a few of the flags it is not. */
+static BDD equate_flags(BDD cases, uint64_t flags, const Term *condition)
+{
+    if (condition->op == IR_AND && condition->width == 1)
+        return equate_flags(equate_flags(cases, flags, condition->a), flags, condition->b);
+    if (condition->op != IR_EQ || !condition->a->holds_flags || !condition->b->holds_flags)
+        return cases;
+    for (uint64_t bits = flags & low_bits(condition->a->width); bits; bits &= bits - 1)
+        cases = bdd_and(cases, bdd_biimp(bit_of(condition->a, lowest_bit(bits)),
+                                         bit_of(condition->b, lowest_bit(bits))));
+    return cases;
+}
+
+BDD guard_restrict(Arena *arena, BDD cases, const Guard *guard, uint64_t exact_flags)
 {
     if (!guard || cases == bddfalse)
         return cases;
     Condition *conditions = ARENA_ARRAY(arena, Condition, guard->length);
     unsigned count = 0;
-    for (; guard; guard = guard->outer)
-        conditions[count++] = condition_of(guard->condition);
+    for (BDD asked = own_atoms(cases); guard; guard = guard->outer) {
+        conditions[count] = condition_of(guard->condition);
+        if (overlap(conditions[count++].atoms, asked))
+            cases = equate_flags(cases, exact_flags, guard->condition);
+    }
     BDD linked = own_atoms(cases), machines = bddtrue;
     for (bool grew = true; grew && cases != bddfalse;) {
         grew = false;

@@ -24,6 +24,9 @@ typedef struct {
     Term *replaced; /* what the entry held */
     IrKind kind;
     const Entity *field; /* if the entry is a field */
+    /* If only a part of the entry was written: the entry's address, and that part in its place. */
+    Term *entry_base, *part;
+    uint64_t part_mask;
 } Store;
 
 /* A call of a watched function. */

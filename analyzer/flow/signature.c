@@ -21,6 +21,7 @@ static Digest linked_facts(const Program *program, Entity *entity)
                               entity->escapes,
 
                               entity->may_store,
+                              entity->is_namesake,
                               entity->body ? entity->body->flags + 1 : 0,
                               entity->body && entity->unit->is_model,
                               entity->reader ? entity->reader->id : 0,

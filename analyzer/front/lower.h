@@ -70,6 +70,7 @@ typedef struct {
 typedef struct {
     uint32_t label;
     bool used;
+    uint32_t breaks_to; /* if its statement is a break: 1 + the label that this leads to */
 } Label;
 
 typedef struct {
@@ -92,6 +93,7 @@ typedef struct {
     GHashTable *slots, *labels;
     GArray *asm_targets; /* labels that no goto names */
     Label *break_label, *continue_label;
+    Label *stepped_end; /* within the step of a for statement, the end of that loop */
     bool reachable;
 } Lowering;
 

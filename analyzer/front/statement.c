@@ -64,8 +64,11 @@ static void lower_loop(Lowering *l, Loop loop)
     l->break_label = outer_break;
     l->continue_label = outer_continue;
     place_label(l, &next);
+    Label *outer_end = l->stepped_end;
+    l->stepped_end = &end;
     if (loop.step.kind)
         lower_statement(l, loop.step);
+    l->stepped_end = outer_end;
     if (loop.test_after.kind)
         lower_condition(l, loop.test_after, true, &top);
     else
@@ -172,6 +175,8 @@ static void jump_anywhere(Lowering *l, CXCursor cursor)
 static void lower_asm(Lowering *l, CXCursor cursor)
 {
     Children operands = children_of(l, cursor);
+    if (operands.count)
+        l->body.flags |= IR_HAS_ASSEMBLY;
     for (unsigned i = 0; i < operands.count; i++) {
         CXCursor operand = strip(l, operands.items[i], false);
         bool is_lvalue = operand.kind == CXCursor_MemberRefExpr ||
@@ -202,7 +207,17 @@ static void lower_labelled(Lowering *l, CXCursor cursor)
         if (node_of(g_array_index(l->asm_targets, CXCursor, i)) == node_of(cursor))
             g_array_remove_index(l->asm_targets, i);
     place_label(l, label_of(l, cursor));
+    if (last_child(l, cursor).kind == CXCursor_BreakStmt && l->break_label)
+        label_of(l, cursor)->breaks_to = l->break_label->label + 1;
     lower_statement(l, last_child(l, cursor));
+}
+
+/* A macro that runs a statement once may step by going back to a break. That is no loop. */
+static void lower_goto(Lowering *l, CXCursor cursor)
+{
+    Label *label = label_of(l, clang_getCursorReferenced(cursor));
+    bool ends_loop = l->stepped_end && label->breaks_to == l->stepped_end->label + 1;
+    jump(l, ends_loop ? l->stepped_end : label);
 }
 
 void lower_statement(Lowering *l, CXCursor cursor)
@@ -240,7 +255,7 @@ void lower_statement(Lowering *l, CXCursor cursor)
         lower_labelled(l, cursor);
         break;
     case CXCursor_GotoStmt:
-        jump(l, label_of(l, clang_getCursorReferenced(cursor)));
+        lower_goto(l, cursor);
         break;
     case CXCursor_IndirectGotoStmt:
         unsupported(l, cursor, "a computed goto");

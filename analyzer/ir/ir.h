@@ -50,6 +50,7 @@ enum {
     /* A conversion that narrows, or widens a complement with zeros; an AND with a truth value. The
      * kind is that of the wide side. */
     IR_LOSSY = 1 << 15,
+    IR_HAS_ASSEMBLY = 1 << 16, /* a body with assembly that takes or gives a value */
 };
 
 typedef struct {

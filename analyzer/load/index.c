@@ -287,6 +287,25 @@ bool index_any_mentions(Index *index, const GPtrArray *sources, const char *word
     return mentions->len > 0;
 }
 
+Mention index_first_mention(Index *index, const char *word, bool defined,
+                            bool (*accepts)(const Source *source, const void *data),
+                            const void *data)
+{
+    g_autoptr(GArray) mentions = g_array_new(false, false, sizeof(Mention));
+    Digest hash = word_hash((Span){word, strlen(word)});
+    EACH (const Source, source, index->sources) {
+        if (!summary_may_mention(source->summary, hash) || !accepts(source, data))
+            continue;
+        find_mentions(index, source, word, g_array_set_size(mentions, 0));
+        for (unsigned i = 0; i < mentions->len; i++)
+            if (!defined || g_array_index(mentions, Mention, i).role == WORD_FUNCTION)
+                return g_array_index(mentions, Mention, i);
+    }
+    /* That there is none depends on every source. */
+    index_mentions(index, word);
+    return (Mention){0};
+}
+
 void index_list_questions(const Index *index, GPtrArray *words)
 {
     GHashTableIter each;

@@ -41,6 +41,12 @@ const GArray *index_mentions(Index *index, const char *word);
  * them. */
 bool index_any_mentions(Index *index, const GPtrArray *sources, const char *word);
 
+/* The first mention in a source that `accepts` takes; with `defined`, the first that defines a
+ * function. It has no source if there is none. The caller answers for the source that is found. */
+Mention index_first_mention(Index *index, const char *word, bool defined,
+                            bool (*accepts)(const Source *source, const void *data),
+                            const void *data);
+
 /* Appends the words whose mentions were asked for. */
 void index_list_questions(const Index *index, GPtrArray *words);
 /* Changes if the selected files do, or anything that is told about these words. */

@@ -86,6 +86,23 @@ static gboolean same_where(const void *a, const void *b)
     return where_compare(a, b) == 0;
 }
 
+ModelPart *results_add_part(Results *results, const char *kind, const char *name)
+{
+    ModelPart *part = g_new(ModelPart, 1);
+    *part = (ModelPart){kind, name, .detail = "", .places = g_array_new(false, false, sizeof(Note)),
+                        .excused = g_array_new(false, false, sizeof(Note))};
+    g_ptr_array_add(results->model_parts, part);
+    return part;
+}
+
+static void part_free(void *pointer)
+{
+    ModelPart *part = pointer;
+    g_array_unref(part->places);
+    g_array_unref(part->excused);
+    g_free(part);
+}
+
 Results *results_new(void)
 {
     Results *results = g_new(Results, 1);
@@ -98,6 +115,7 @@ Results *results_new(void)
                          .compiled = compiled_new(),
                          .patches = g_ptr_array_new_with_free_func(patch_result_free),
                          .explanations = g_ptr_array_new_with_free_func(explanation_free),
+                         .model_parts = g_ptr_array_new_with_free_func(part_free),
                          .failures = g_array_new(false, false, sizeof(Note)),
                          .limits = g_array_new(false, false, sizeof(Note)),
                          .unsupported = g_array_new(false, false, sizeof(Note))};
@@ -111,6 +129,7 @@ void results_free(Results *results)
     g_ptr_array_unref(results->stores);
     g_ptr_array_unref(results->files);
     g_ptr_array_unref(results->explanations);
+    g_ptr_array_unref(results->model_parts);
     g_array_unref(results->failures);
     g_array_unref(results->limits);
     g_array_unref(results->unsupported);
@@ -246,6 +265,11 @@ static void join_causes(GPtrArray *findings)
     }
 }
 
+void sort_notes(GArray *notes)
+{
+    sort_unique(notes, compare_notes);
+}
+
 void results_finish(Results *results)
 {
     g_ptr_array_sort(results->findings, compare_findings);
@@ -256,9 +280,9 @@ void results_finish(Results *results)
         sort_unique(finding->places, compare_places);
     EACH (StoreResult, store, results->stores)
         g_array_sort(store->rules, compare_rules);
-    sort_unique(results->failures, compare_notes);
-    sort_unique(results->limits, compare_notes);
-    sort_unique(results->unsupported, compare_notes);
+    sort_notes(results->failures);
+    sort_notes(results->limits);
+    sort_notes(results->unsupported);
     give_fingerprints(results->findings, NULL);
 }
 

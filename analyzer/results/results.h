@@ -74,6 +74,17 @@ typedef struct {
     GArray *flags; /* FlagStory */
 } Explanation;
 
+typedef enum { PART_BOUND, PART_ABSENT, PART_BROKEN } PartState;
+
+/* What one part of the model is in a build. */
+typedef struct {
+    const char *kind, *name;
+    PartState state;
+    const char *detail;
+    GArray *places;  /* Note: what it bound to */
+    GArray *excused; /* Note: the stores that break a rule without it; the text is the rule */
+} ModelPart;
+
 typedef struct {
     const char *tree, *configuration, *arch;
     const char *commit;        /* NULL outside git */
@@ -88,6 +99,8 @@ typedef struct {
     GArray *limits;      /* Note: what lies outside the analysis, such as a rule that is off */
     GArray *unsupported; /* Note: constructs whose value was taken as unknown */
     GPtrArray *explanations;
+    GPtrArray *model_parts; /* only if asked for */
+    bool model_is_broken;
     CompiledLines *compiled;
     Map *map;           /* NULL unless asked for; of a series, the map before its first patch */
     GPtrArray *patches; /* PatchResult; empty unless a series was checked */
@@ -99,6 +112,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
 Explanation *explanation_new(void);
 void explanation_free(void *explanation);
+
+ModelPart *results_add_part(Results *results, const char *kind, const char *name);
 
 Finding *finding_new(void);
 Finding *finding_copy(const Finding *finding);
@@ -112,6 +127,9 @@ StoreResult *results_store(Results *results, Where where);
 void results_add_verdict(Results *results, Where where, RuleVerdict verdict);
 
 void add_note(GArray *notes, Where where, const char *text);
+
+/* Also drops the repeated ones. */
+void sort_notes(GArray *notes);
 
 /* Returns the bytes of a file that a finding names, for the caller to free, or NULL. */
 typedef char *(*SourceReader)(const void *context, const char *file);

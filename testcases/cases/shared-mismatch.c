@@ -1,4 +1,5 @@
 /* Espfix is global under PTI too. */
+/* in arch/x86/espfix/ */
 #include <linux/mm.h>
 
 void init_espfix_ap(pte_t *wrong, pte_t *right)

@@ -1,4 +1,5 @@
 /* A kernel page is writable or executable, never both. */
+/* in arch/x86/mm/ */
 #include <linux/mm.h>
 
 #define FILTERED(flags) __pgprot((flags) & __default_kernel_pte_mask)
