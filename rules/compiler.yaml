@@ -7,6 +7,8 @@ parser_flags:
   # bounds checks.
   - -D__counted_by__(member)=
   - -Dcounted_by(member)=
+  # A builtin of clang 22, whose number only picks an allocator's cache.
+  - -D__builtin_infer_alloc_token(...)=0UL
   # Linux 4.19 and 4.20 define it for gcc alone.
   - -Dasm_volatile_goto(x...)=asm goto(x)
 
@@ -29,7 +31,7 @@ flags:
       - '-f(no-)?(sanitize.*|asan-.*|alloc-token-.*|plugin.*|randomize-layout-seed.*|experimental-late-parse-attributes)'
       - '-enable-trivial-auto-var-init-zero-.*'
       - '-m(no-)?(tune=.*|(preferred-)?stack-(boundary|alignment|protector-guard.*)=.*|incoming-stack-boundary=.*|stackrealign|red-zone|regparm=.*)'
-      - '-m(no-)?(indirect-branch.*|function-return=.*|retpoline.*|harden-sls=.*|skip-rax-setup|accumulate-outgoing-args|global-merge)'
+      - '-m(no-)?(indirect-branch.*|function-return=.*|retpoline.*|harden-sls=.*|skip-rax-setup|accumulate-outgoing-args|global-merge|apx.*)'
       - '-m(no-)?(record-mcount|nop-mcount|fentry|(omit-)?leaf-frame-pointer|omit-leaf-frame-pointer|outline.*|fp-ret-in-387|direct-extern-access)'
       - '-m(no-)?(branch-protection=.*|sign-return-address=.*|fix-.*|pc-relative-literal-loads|strict-align|relax|save-restore|explicit-relocs|riscv-attribute)'
       - '-freg-struct-return|-mabi=lp64|-mlittle-endian|-EL|-mcmodel=.*'
@@ -58,5 +60,7 @@ flags:
     reason: Likewise.
   - match: -DLATENT_ENTROPY_PLUGIN
     reason: A gcc plugin declares what this macro refers to.
+  - match: -DGCC_PLUGINS
+    reason: It only includes an empty header, which building the plugins leaves as a time stamp.
   - match: -DWARN_CONTEXT_ANALYSIS
     reason: It turns on annotations about locks, which libclang 19 does not know.

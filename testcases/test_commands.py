@@ -54,6 +54,11 @@ class Flags(CommandTest):
                    + wrong("a"))
         self.assertEqual(self.found_with("-fexperimental-late-parse-attributes"), ["a"])
 
+    def test_builtin_and_plugins_of_newer_compilers(self):
+        self.write("lib/a.c", "#ifdef GCC_PLUGINS\n#include <generated/gcc-plugins.h>\n#endif\n"
+                   "long token(void) { return __builtin_infer_alloc_token(sizeof(int)); }\n" + wrong("a"))
+        self.assertEqual(self.found_with("-DGCC_PLUGINS", "-fplugin=absent.so"), ["a"])
+
     def test_unknown_flag_is_named_until_a_rule_knows_it(self):
         self.write("lib/a.c", wrong("a", "VENDOR"))
         self.flags += ["-fvendor", "-fno-omit-frame-pointer"]
@@ -116,6 +121,17 @@ class FromKbuild(CommandTest):
             self.write(f"arch/x86/mm/{litter}", "")
         self.assertEqual(self.found(), ["unmap"])
         self.assertFalse(self.runs.exists())
+
+    def test_options_that_another_compiler_loses(self):
+        self.edit("Makefile", "\nolddefconfig:\n", "\nolddefconfig:\n\tsed -i '$(OUTPUT_EDIT)' .config\n")
+        self.write("given", 'CONFIG_CC_VERSION_TEXT="gcc (Acme 99.1-2) 99.1.0"\nCONFIG_CFI=y\n'
+                            "CONFIG_CC_HAS_CFI=y\nCONFIG_A=y\n")
+        for edit, named in ("s/99/12/g;/CFI/d", True), ("/CFI/d", False):
+            done = pteflow("check", self.tree, "--config", self.tree / "given", "--no-cache",
+                           "--engines", "flow", env=os.environ | {"OUTPUT_EDIT": edit})
+            self.assertEqual(done.returncode, CLEAN, done.stderr)
+            self.assertEqual("is from gcc (Acme 99.1-2) 99.1.0, and with the compiler that is here "
+                             "these options are off: CFI\n" in done.stderr, named, done.stderr)
 
     def test_source_that_is_missing_and_then_comes(self):
         self.write("drivers/Kbuild", "obj-y += late.o\n")

@@ -108,6 +108,16 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
     if (!config || !ask_kbuild(build, request, config, cache, error))
         return false;
     drop_ungenerated_sources(build, cache_files(cache));
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+    const char *maker =
+        g_path_is_absolute(config)
+            ? find_lost_options(config, intern_printf("%s/.config", build->directory), lost)
+            : NULL;
+    if (lost->len)
+        g_ptr_array_add(build->limits,
+                        (void *)intern_printf("the configuration is from %s, and with the compiler "
+                                              "that is here these options are off: %s",
+                                              maker, some_of(lost, NAMES_SHOWN)));
     return true;
 }
 

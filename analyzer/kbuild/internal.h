@@ -47,6 +47,9 @@ bool read_trace(const Make *make, const char *log, GPtrArray *inputs);
 
 /* toolchain.c */
 const char *compiler_variable(const BuildArch *arch, const char *config);
+/* If the configuration `given` was made by another compiler than `used`, returns that compiler and
+ * lists the options that are no longer on. */
+const char *find_lost_options(const char *given, const char *used, GPtrArray *lost);
 bool find_toolchain(const Make *make, GError **error);
 
 /* prepare.c */

@@ -15,16 +15,30 @@ static bool is_set(const char *variable)
     return value && *value;
 }
 
-/* Debian's versioned packages install no plain `clang`. */
+/* "-19" for the clang of that version, or else for the newest that is installed under such a name.
+ * A plain `clang` beside those is often too old for the kernel. */
+static const char *clang_suffix(const char *major)
+{
+    enum { NEWEST = 40, OLDEST = 10 };
+    if (major && is_installed(intern_printf("clang-%s", major)))
+        return intern_printf("-%s", major);
+    for (unsigned version = NEWEST; version >= OLDEST; version--)
+        if (is_installed(intern_printf("clang-%u", version)))
+            return intern_printf("-%u", version);
+    return "";
+}
+
 static const char *clang_variable(const BuildArch *arch, const char *text)
 {
-    const char *major = first_group("^CONFIG_CLANG_VERSION=(\\d+)\\d{4}\\s*$", text);
-    const char *suffix =
-        major && is_installed(intern_printf("clang-%s", major)) ? intern_printf("-%s", major) : "";
-    if (!*suffix && !is_installed("clang") && arch->toolchain)
+    const char *suffix = clang_suffix(first_group("^CONFIG_CLANG_VERSION=(\\d+)\\d{4}\\s*$", text));
+    if (!*suffix && !is_installed("clang"))
         return arch->toolchain;
-    if (strstr(text, "\nCONFIG_LD_IS_LLD=y"))
-        return intern_printf("LLVM=%s", *suffix ? suffix : "1");
+    /* Debian gives all of LLVM's tools the suffix, and LLVM's own releases only clang. */
+    bool wants_lld = strstr(text, "\nCONFIG_LD_IS_LLD=y");
+    if (wants_lld && *suffix && is_installed(intern_printf("ld.lld%s", suffix)))
+        return intern_printf("LLVM=%s", suffix);
+    if (wants_lld && is_installed("ld.lld"))
+        return "LLVM=1";
     return arch->toolchain && !is_set("CROSS_COMPILE") ? arch->toolchain
                                                        : intern_printf("CC=clang%s", suffix);
 }
@@ -61,4 +75,21 @@ bool find_toolchain(const Make *make, GError **error)
                         "install %s', or set CROSS_COMPILE or LLVM as for make",
                         arch->arch, program, packages);
     return true;
+}
+
+const char *find_lost_options(const char *given, const char *used, GPtrArray *lost)
+{
+    static const char MAKER[] = "^CONFIG_CC_VERSION_TEXT=\"([^\"(]*(?:\\(.*\\) )?[\\d.]+)";
+    g_autofree char *before = read_text(given, NULL), *after = read_text(used, NULL);
+    const char *maker = before && after ? first_group(MAKER, before) : NULL;
+    if (!maker || !g_strcmp0(maker, first_group(MAKER, after)))
+        return NULL;
+    /* Those that only describe the tools are bound to differ. */
+    g_autoptr(Pattern) option = pattern_printf(
+        "^CONFIG_(?!(?:CC|AS|LD|GCC|CLANG|RUSTC|TOOLS|TOOLCHAIN)_|\\w*(?:HAS|HAVE|SUPPORTS)_)"
+        "(\\w+)=[ym]");
+    for (Match match = {0}; pattern_next(option, before, strlen(before), &match);)
+        if (!strstr(after, intern_printf("\nCONFIG_%s=", match_group(&match, before))))
+            g_ptr_array_add(lost, (void *)match_group(&match, before));
+    return maker;
 }
