@@ -37,7 +37,7 @@ endif()
 add_custom_target(tests)
 add_dependencies(tests pteflow test-terms fuzzers)
 
-# The tests on a real kernel take turns in one tree with one cache. The first of them unpacks it.
+# The tests on a real kernel take turns, in one tree and cache for each version. The first unpacks it.
 set(kernel_home ${CMAKE_CURRENT_BINARY_DIR}/real-kernel)
 foreach(step SETUP CLEANUP)
   string(TOLOWER kernel_${step} name)
@@ -52,7 +52,7 @@ foreach(module ${modules})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT PTEFLOW=$<TARGET_FILE:pteflow> TIMEOUT 600)
   if(name MATCHES "^kernel")
-    set_tests_properties(${name} PROPERTIES LABELS kernel TIMEOUT 1800 SKIP_REGULAR_EXPRESSION "skipped="
+    set_tests_properties(${name} PROPERTIES LABELS kernel TIMEOUT 1800
                          FIXTURES_REQUIRED kernel RESOURCE_LOCK kernel)
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT PTEFLOW_KERNEL_HOME=${kernel_home})
   endif()

@@ -1,6 +1,6 @@
-"""Debian's linux-source-6.12, or the archive that PTEFLOW_KERNEL names, unpacked for tests.
+"""One of Debian's kernels, unpacked for tests.
 
-All tests with one PTEFLOW_KERNEL_HOME share a tree and a cache, so each undoes its edits.
+All tests with one PTEFLOW_KERNEL_HOME share each tree and its cache, so each undoes its edits.
 """
 
 import os
@@ -9,13 +9,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import replace_once
-
-ARCHIVE = Path(os.environ.get("PTEFLOW_KERNEL", "/usr/src/linux-source-6.12.tar.xz"))
+from harness import HERE, replace_once
 
 
-@unittest.skipUnless(ARCHIVE.is_file(), f"there is no {ARCHIVE}")
 class RealKernelTest(unittest.TestCase):
+    version = "6.12"
     tree: Path
     cache: Path
 
@@ -23,11 +21,14 @@ class RealKernelTest(unittest.TestCase):
     def setUpClass(cls) -> None:
         home = Path(os.environ.get("PTEFLOW_KERNEL_HOME")
                     or cls.enterClassContext(tempfile.TemporaryDirectory(prefix="pteflow-test-")))
+        home /= cls.version
         cls.tree, cls.cache = home / "linux", home / "cache"
         if not cls.tree.exists():
+            archive = subprocess.check_output(
+                [HERE.parent / "scripts/kernel", "--archive", cls.version], text=True, timeout=900)
             unpacking = home / "unpacking"
             unpacking.mkdir(parents=True, exist_ok=True)
-            subprocess.run(["tar", "-xf", ARCHIVE, "--strip-components=1", "-C", unpacking],
+            subprocess.run(["tar", "-xf", archive.strip(), "--strip-components=1", "-C", unpacking],
                            check=True, timeout=600)
             unpacking.rename(cls.tree)
 
