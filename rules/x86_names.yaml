@@ -17,7 +17,7 @@ names:
        __xchg_op, __raw_cmpxchg, __raw_try_cmpxchg]
     functions:
       [__static_cpu_has|_static_cpu_has, variable_test_bit, constant_test_bit, native_set_pte, native_set_pmd, pmd_flags,
-       pud_flags,       pmd_mkinvalid|pmd_mknotpresent]
+       pud_flags, pmd_mkinvalid|pmd_mknotpresent]
   - with: [set_memory_nonglobal, pti_set_kernel_image_nonglobal]
     words: __default_kernel_pte_mask
   - with: [_PAGE_BIT_UFFD_WP, _PAGE_BIT_UFFD]

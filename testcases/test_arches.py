@@ -229,7 +229,8 @@ class Choice(ArchTest):
         self.assertIn(" LLVM=-19 ", self.configure(config).stderr)
 
     def test_clang_nearest_to_that_of_the_configuration(self):
-        config = "CONFIG_X86=y\nCONFIG_CC_IS_CLANG=y\nCONFIG_CLANG_VERSION=220100\nCONFIG_LD_IS_LLD=y\n"
+        config = ("CONFIG_X86=y\nCONFIG_CC_IS_CLANG=y\nCONFIG_CLANG_VERSION=220100\n"
+                  "CONFIG_LD_IS_LLD=y\n")
         for programs, chosen in [(("clang", "clang-14", *self.CLANG), " LLVM=-19"),
                                  (("clang", "clang-22", "ld.lld", *self.CLANG), " LLVM=1"),
                                  (("clang-22", "clang-23"), " CC=clang-22"), ((), "")]:

@@ -1,4 +1,4 @@
-"""The commands that pteflow works with are all those of the build, and mean what they mean there."""
+"""pteflow's commands are all those of the build, and mean what they mean there."""
 
 import json
 import os
@@ -56,7 +56,8 @@ class Flags(CommandTest):
 
     def test_builtin_and_plugins_of_newer_compilers(self):
         self.write("lib/a.c", "#ifdef GCC_PLUGINS\n#include <generated/gcc-plugins.h>\n#endif\n"
-                   "long token(void) { return __builtin_infer_alloc_token(sizeof(int)); }\n" + wrong("a"))
+                   "long token(void) { return __builtin_infer_alloc_token(sizeof(int)); }\n"
+                   + wrong("a"))
         self.assertEqual(self.found_with("-DGCC_PLUGINS", "-fplugin=absent.so"), ["a"])
 
     def test_unknown_flag_is_named_until_a_rule_knows_it(self):
@@ -123,7 +124,8 @@ class FromKbuild(CommandTest):
         self.assertFalse(self.runs.exists())
 
     def test_options_that_another_compiler_loses(self):
-        self.edit("Makefile", "\nolddefconfig:\n", "\nolddefconfig:\n\tsed -i '$(OUTPUT_EDIT)' .config\n")
+        self.edit("Makefile", "\nolddefconfig:\n",
+                  "\nolddefconfig:\n\tsed -i '$(OUTPUT_EDIT)' .config\n")
         self.write("given", 'CONFIG_CC_VERSION_TEXT="gcc (Acme 99.1-2) 99.1.0"\nCONFIG_CFI=y\n'
                             "CONFIG_CC_HAS_CFI=y\nCONFIG_A=y\n")
         for edit, named in ("s/99/12/g;/CFI/d", True), ("/CFI/d", False):

@@ -36,7 +36,8 @@ class OutsideFiles(SeriesTest):
                      f'#define NAME "{self.secret}"\n#include NAME',
                      f'#/**/inc\\\nlude/**/"{self.secret}"',
                      f'#ifdef __CHECKER__\n#argv_include "{self.secret}"\n#endif',
-                     f'#ifdef __CHECKER__\n#add_include "{self.home}"\n#include <secret.h>\n#endif']:
+                     f'#ifdef __CHECKER__\n#add_include "{self.home}"\n'
+                     '#include <secret.h>\n#endif']:
             with self.subTest(text):
                 self.git("reset", "-q", "--hard", "main")
                 self.assert_hidden(text)

@@ -35,8 +35,7 @@ static bool has_scope(const Analysis *analysis, const NameGroup *group)
     return false;
 }
 
-/* What shows that the tree should have the group's names: "" if every tree does, NULL if nothing.
- */
+/* What shows that the tree should have these names: "" if every tree does, NULL if nothing. */
 static const char *find_evidence(const Analysis *analysis, const NameGroup *group)
 {
     if (group->is_optional || !has_scope(analysis, group))
@@ -73,14 +72,14 @@ void bind_names(Analysis *analysis)
             evidence = find_evidence(analysis, group = name->group);
         BoundName bound = {name, .is_required = evidence != NULL};
         for (unsigned i = 0; !bound.spelling && i < name->spellings->len; i++) {
-            Mention found =
-                find_word(analysis, name->spellings->pdata[i], name->is_function, group->scope);
+            Mention found = find_word(analysis, name->spellings->pdata[i], name->is_function,
+                                      name->group->scope);
             bound.spelling = found.source ? name->spellings->pdata[i] : NULL;
             bound.where = found.source ? mention_where(analysis, &found) : bound.where;
         }
         if (evidence && !bound.spelling)
             bound.trouble = intern_printf("the tree has no %s%s (%s)", describe_name(name),
-                                          evidence, written_at(group->named.at));
+                                          evidence, written_at(name->group->named.at));
         g_array_append_val(binding->names, bound);
     }
 }
