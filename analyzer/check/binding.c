@@ -68,7 +68,7 @@ void bind_names(Analysis *analysis)
     const NameGroup *group = NULL;
     const char *evidence = NULL;
     EACH (const TreeName, name, analysis->model->tree_names) {
-        if (name->group != group)
+        if (!group || name->group != group)
             evidence = find_evidence(analysis, group = name->group);
         BoundName bound = {name, .is_required = evidence != NULL};
         for (unsigned i = 0; !bound.spelling && i < name->spellings->len; i++) {
