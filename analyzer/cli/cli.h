@@ -80,6 +80,9 @@ void write_summary(const Options *options, const Results *results);
 
 /* Writes the report and the summary, and gives the exit status. */
 Status deliver(const Options *options, const Model *model, Results *results, GError **error);
+/* Likewise for a report that is not about findings: they count only with --fail-on. */
+Status deliver_overview(const Options *options, const Model *model, Results *results,
+                        GError **error);
 
 extern const Subcommand CHECK_COMMAND, SERIES_COMMAND, MAP_COMMAND, MODEL_COMMAND, REPORT_COMMAND,
     KBUILD_COMMAND, EXPLAIN_COMMAND, IR_COMMAND;

@@ -18,8 +18,7 @@ static Status run_map(const Options *given, GError **error)
         return STATUS_BAD_INPUT;
     }
     results->map->is_subject = true;
-    Status status = deliver(&options, session.model, results, error);
-    return status == STATUS_FINDINGS && !options.fail_on ? STATUS_CLEAN : status;
+    return deliver_overview(&options, session.model, results, error);
 }
 
 const Subcommand MAP_COMMAND = {

@@ -21,8 +21,7 @@ static Status run_model(const Options *given, GError **error)
     g_autoptr(Results) results = session_check(&session, error);
     if (!results)
         return STATUS_INCOMPLETE;
-    Status status = deliver(&options, session.model, results, error);
-    return status == STATUS_FINDINGS && !options.fail_on ? STATUS_CLEAN : status;
+    return deliver_overview(&options, session.model, results, error);
 }
 
 const Subcommand MODEL_COMMAND = {

@@ -110,3 +110,10 @@ Status deliver(const Options *options, const Model *model, Results *results, GEr
             return STATUS_FINDINGS;
     return STATUS_CLEAN;
 }
+
+Status deliver_overview(const Options *options, const Model *model, Results *results,
+                        GError **error)
+{
+    Status status = deliver(options, model, results, error);
+    return status == STATUS_FINDINGS && !options->fail_on ? STATUS_CLEAN : status;
+}
