@@ -74,12 +74,14 @@ static const char *find_configuration(Build *build, const BuildRequest *request,
     return NULL;
 }
 
-static const char *some_of(const GPtrArray *names, unsigned shown)
+static const char *some_of(const GPtrArray *names)
 {
     const char *text = "";
-    for (unsigned i = 0; i < MIN(names->len, shown); i++)
+    for (unsigned i = 0; i < MIN(names->len, NAMES_SHOWN); i++)
         text = join_text(text, ", ", names->pdata[i]);
-    return names->len > shown ? intern_printf("%s and %u more", text, names->len - shown) : text;
+    return names->len > NAMES_SHOWN
+               ? intern_printf("%s and %u more", text, names->len - NAMES_SHOWN)
+               : text;
 }
 
 /* kbuild has a rule for such a source, or it would be a failure. */
@@ -98,7 +100,22 @@ static void drop_ungenerated_sources(Build *build, Files *files)
         g_ptr_array_add(
             build->limits,
             (void *)intern_printf("only a full build generates these, so they were not read: %s",
-                                  some_of(names, NAMES_SHOWN)));
+                                  some_of(names)));
+}
+
+static void note_lost_options(Build *build, const char *config)
+{
+    const char *used = intern_printf("%s/.config", build->directory);
+    /* A target has no options to lose, and a prepared folder is used as it is. */
+    if (!g_path_is_absolute(config) || g_str_equal(config, used))
+        return;
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+    const char *maker = find_lost_options(config, used, lost);
+    if (lost->len)
+        g_ptr_array_add(build->limits,
+                        (void *)intern_printf("the configuration is from %s, and with the compiler "
+                                              "that is here these options are off: %s",
+                                              maker, some_of(lost)));
 }
 
 static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cache *cache,
@@ -108,16 +125,7 @@ static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cach
     if (!config || !ask_kbuild(build, request, config, cache, error))
         return false;
     drop_ungenerated_sources(build, cache_files(cache));
-    g_autoptr(GPtrArray) lost = g_ptr_array_new();
-    const char *maker =
-        g_path_is_absolute(config)
-            ? find_lost_options(config, intern_printf("%s/.config", build->directory), lost)
-            : NULL;
-    if (lost->len)
-        g_ptr_array_add(build->limits,
-                        (void *)intern_printf("the configuration is from %s, and with the compiler "
-                                              "that is here these options are off: %s",
-                                              maker, some_of(lost, NAMES_SHOWN)));
+    note_lost_options(build, config);
     return true;
 }
 
