@@ -11,7 +11,7 @@ if(NOT Python3_FOUND OR NOT CMOCKA_FOUND)
 endif()
 
 add_executable(test-terms test_terms.c)
-target_link_libraries(test-terms PRIVATE flow PkgConfig::CMOCKA)
+target_link_libraries(test-terms PRIVATE eval PkgConfig::CMOCKA)
 add_test(NAME terms COMMAND test-terms)
 set_tests_properties(terms PROPERTIES TIMEOUT 300)
 

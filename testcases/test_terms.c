@@ -2,7 +2,7 @@
  * Terms against plain arithmetic. Each sample is a term together with its true value for every
  * value of two small symbols. Known bits and BDDs may allow more than the truth, but never less.
  */
-#include "flow/bits.h"
+#include "bits/bits.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

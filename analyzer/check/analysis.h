@@ -5,9 +5,9 @@
 #include "check/check.h"
 #include "check/formula.h"
 #include "check/machines.h"
-#include "flow/boot.h"
-#include "flow/restrict.h"
-#include "flow/trace.h"
+#include "eval/boot.h"
+#include "eval/restrict.h"
+#include "eval/trace.h"
 #include "load/loader.h"
 #include "load/macros.h"
 

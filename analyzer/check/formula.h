@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/model.h"
-#include "flow/run.h"
+#include "eval/run.h"
 
 typedef enum {
     FORMULA_NOT,

@@ -1,8 +1,8 @@
 /* Sets of the machines that a model allows: the combinations of its facts that exist. */
 #pragma once
 
+#include "bits/bits.h"
 #include "check/model.h"
-#include "flow/bits.h"
 
 enum { MAX_MACHINES = 256 };
 

@@ -4,8 +4,8 @@
 
 #include "base/pattern.h"
 #include "check/schema.h"
-#include "flow/program.h"
 #include "kbuild/build.h"
+#include "program/program.h"
 #include "results/results.h"
 
 typedef struct Formula Formula;

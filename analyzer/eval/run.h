@@ -1,0 +1,109 @@
+/*
+ * Runs one function on unknown arguments. Both sides of a branch are taken and merged again, calls
+ * that matter are entered, and each store of an entry is recorded with its value and its guard.
+ */
+#pragma once
+
+#include "eval/value.h"
+
+/* What holds on a path: a conjunction, innermost condition first. NULL is "always". */
+typedef struct Guard {
+    Term *condition;
+    const struct Guard *outer;
+    unsigned length;
+} Guard;
+
+Term *guard_term(const Guard *guard);
+/* A condition that can go either way. */
+Term *new_choice(void);
+
+typedef struct {
+    Point point;
+    const Guard *guard;
+    Value value, pointer;
+    Term *replaced; /* what the entry held */
+    IrKind kind;
+    const Entity *field; /* if the entry is a field */
+    /* If only a part of the entry was written: the entry's address, and that part in its place. */
+    Term *entry_base, *part;
+    uint64_t part_mask;
+} Store;
+
+/* A call of a watched function. */
+typedef struct {
+    Point point;
+    const Guard *guard;
+    const Entity *callee;
+    const Value *arguments;
+    unsigned argument_count;
+} Call;
+
+typedef enum { LOSS_NARROWING, LOSS_COMPLEMENT, LOSS_BOOL } LossKind;
+
+/* Flags that were dropped at `point`, and are missed at `use`. */
+typedef struct {
+    LossKind kind;
+    Point point, use;
+    const Guard *guard;
+    Term *lost;
+} Loss;
+
+/* What holds of an entry because of how it was looked up. */
+typedef struct Lookup {
+    Term *entry, *holds;
+    const struct Lookup *next;
+} Lookup;
+
+typedef struct Run Run;
+
+/* Sees each call, and says whether to enter it. */
+typedef bool CallHook(Run *run, const Call *call, void *data);
+
+typedef struct {
+    GHashTable *state;  /* state variable -> Value */
+    bool boots;         /* the state variables start as they are initialised */
+    GHashTable *so_far; /* early in the boot: no other function has written a static variable yet */
+    const Entity *record; /* a variable or field whose writes are recorded as `writes` */
+    bool any_arguments;   /* they are flags, and take every value */
+    CallHook *hook;
+    void *hook_data;
+} RunOptions;
+
+struct Run {
+    Program *program;
+    RunOptions options;
+    const Frame *root;
+    Value result;
+    const Guard *returns;       /* when the function returns; constant false if it never does */
+    GPtrArray *stores, *writes; /* Store */
+    GPtrArray *calls, *losses;
+    const Lookup *lookups;
+    GHashTable *entered; /* the functions that it entered */
+    unsigned steps;
+    bool exhausted; /* calls that matter were left out for lack of budget */
+    bool unsound;   /* a loop did not settle, so nothing can be proved */
+
+    /* For a hook to set. */
+    bool halted;
+    GHashTable *hidden; /* machine symbol -> uint64_t of bits that read as zero for now */
+
+    struct Machinery *machinery;
+    Arena arena;
+};
+
+const Guard *guard_add(Run *run, const Guard *guard, Term *condition);
+
+/* A run in which nothing has happened. */
+Run *run_new(Program *program, const RunOptions *options);
+Run *run_function(Program *program, Entity *function, const RunOptions *options);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* For a hook: what a variable holds at the call. */
+Value run_peek(Run *run, Entity *variable);
+
+/* frame.c: when the entry holds a frame number that is not inverted. */
+Term *has_plain_frame(Run *run, Term *entry);
+
+/* The variable or function whose address this is, or NULL. */
+Entity *addressed_entity(Term *pointer);
