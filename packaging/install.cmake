@@ -1,5 +1,5 @@
 # What `cmake --install` copies, and the Debian package that `cpack` makes of it.
-file(GLOB rule_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.yaml)
+file(GLOB rule_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*/*.yaml)
 add_custom_command(OUTPUT pteflow.1.gz
   COMMAND ${CMAKE_CURRENT_LIST_DIR}/man-page $<TARGET_FILE:pteflow> ${PROJECT_VERSION} pteflow.1.gz
   DEPENDS pteflow ${CMAKE_CURRENT_LIST_DIR}/man-page ${rule_files}

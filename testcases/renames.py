@@ -25,7 +25,7 @@ def words_of_model(arch: str) -> set[str]:
         return set(re.findall(r"[A-Za-z_]\w*", str(item)))
 
     found = set()
-    for path in (HERE.parent / "rules").glob("*.yaml"):
+    for path in (HERE.parent / "rules").glob("*/*.yaml"):
         for document in yaml.safe_load_all(path.read_text()):
             if arch in document.get("model", document.get("arch", arch)):
                 found |= words(document)

@@ -12,7 +12,7 @@ from test_contracts import built_in_contracts
 
 FILE = "drivers/unmap.c"
 RIGHT = WRONG.replace("~_PAGE_PRESENT", "~_PAGE_RW     ")
-RULES = sorted(path.stem for path in (HERE.parent / "rules").glob("*-*.yaml"))
+RULES = sorted(path.stem for path in (HERE.parent / "rules").glob("*/*-*.yaml"))
 USER_RULE = """\
 rule: uncached
 arch: x86
@@ -159,6 +159,12 @@ class BadInput(CommandTest):
             with self.subTest(new):
                 folder = self.rule_folder(USER_RULE.replace(old, new))
                 self.assert_refused(self.check("--rules", folder), f"own.yaml:{line}:")
+
+    def test_subfolders_of_a_rule_folder_are_not_read(self):
+        folder = self.rule_folder(USER_RULE)
+        (folder / "old").mkdir()
+        (folder / "old/own.yaml").write_text("not: [yaml")
+        self.assertEqual(pteflow("explain", "--rules", folder).returncode, 0)
 
     def test_bad_severity_is_refused_with_its_line(self):
         folder = self.rule_folder(USER_RULE.replace("severity: note", "severity: fatal"))

@@ -92,7 +92,7 @@ MISTAKES = {
 
 def built_in_contracts() -> dict[str, str]:
     """The message of each x86 contract, and its rule."""
-    documents = (document for path in (HERE.parent / "rules").glob("*.yaml")
+    documents = (document for path in (HERE.parent / "rules").glob("*/*.yaml")
                  for document in yaml.safe_load_all(path.read_text()))
     return {check["message"]: rule["rule"] for rule in documents
             for check in rule.get("checks", []) if check.get("at") == "contract"

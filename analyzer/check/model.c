@@ -70,16 +70,25 @@ static const Schema *choose_schema(const char *key, const char *value, void **re
     return &MODEL_SCHEMA;
 }
 
-static bool read_folder(Loading *loading, const char *folder, GError **error)
+static bool list_yaml_files(const char *folder, GPtrArray *paths, GError **error)
 {
     g_autoptr(GDir) files = g_dir_open(folder, 0, error);
-    if (!files)
-        return false;
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; (name = g_dir_read_name(files));)
+    for (const char *name; files && (name = g_dir_read_name(files));)
         if (g_regex_match_simple("^[^.].*\\.ya?ml$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, compare_strings);
+    return files != NULL;
+}
+
+static int compare_file_names(const void *a, const void *b)
+{
+    const char *first = *(char *const *)a, *second = *(char *const *)b;
+    int order = strcmp(strrchr(first, '/'), strrchr(second, '/'));
+    return order ? order : strcmp(first, second);
+}
+
+static bool read_files(Loading *loading, const char *folder, GPtrArray *paths, GError **error)
+{
+    g_ptr_array_sort(paths, compare_file_names);
     EACH (const char, path, paths) {
         g_autofree char *text = read_text(path, error);
         if (!text ||
@@ -87,9 +96,26 @@ static bool read_folder(Loading *loading, const char *folder, GError **error)
             return false;
         loading->model->digest = digest_text(digest_text(loading->model->digest, path), text);
     }
-    if (!loading->model->overlay)
-        loading->model->overlay = intern_printf("%s/overlay/%s", folder, loading->arch);
     return paths->len || fail(error, "%s holds no .yaml file", folder);
+}
+
+/* The subfolders are read as one folder, so that shared rules sort among an architecture's. */
+static bool read_own_folder(Loading *loading, const char *folder, GError **error)
+{
+    g_autoptr(GDir) parts = g_dir_open(folder, 0, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; parts && (name = g_dir_read_name(parts));) {
+        g_autofree char *part = g_build_filename(folder, name, NULL);
+        if (is_directory(part) && !list_yaml_files(part, paths, error))
+            return false;
+    }
+    return parts && read_files(loading, folder, paths, error);
+}
+
+static bool read_user_folder(Loading *loading, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    return list_yaml_files(folder, paths, error) && read_files(loading, folder, paths, error);
 }
 
 bool compile_names(const GPtrArray *names, const char *before, const char *after, Written at,
@@ -372,7 +398,8 @@ static bool resolve_model(Model *model, GError **error)
            resolve_map(model, error) && resolve_rules(model, error);
 }
 
-Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
+Model *model_load(const char *arch, const char *own_folder, char *const *user_folders,
+                  GError **error)
 {
     Shelf shelf = {0};
     g_autoptr(Model) model = schema_new_record(&shelf, &MODEL_SCHEMA);
@@ -384,8 +411,10 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
     g_autoptr(GPtrArray) others = g_ptr_array_new(), sharers = g_ptr_array_new();
     g_autofree char *lowered = g_ascii_strdown(arch, -1);
     Loading loading = {model, g_intern_string(lowered), others, sharers};
-    EACH (const char, folder, folders)
-        if (!read_folder(&loading, folder, error))
+    if (!read_own_folder(&loading, own_folder, error))
+        return NULL;
+    for (char *const *folder = user_folders; folder && *folder; folder++)
+        if (!read_user_folder(&loading, *folder, error))
             return NULL;
     if (!model->arch) {
         const char *known = "";
@@ -395,6 +424,8 @@ Model *model_load(const char *arch, const GPtrArray *folders, GError **error)
         return NULL;
     }
     model->arch = loading.arch;
+    model->own_folder = g_intern_string(own_folder);
+    model->overlay = intern_printf("%s/overlay/%s", own_folder, model->arch);
     model->digest = digest_text(model->digest, model->arch);
     return drop_other_arches(&loading, error) && resolve_model(model, error)
                ? g_steal_pointer(&model)

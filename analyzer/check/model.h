@@ -108,7 +108,7 @@ typedef struct {
 
 typedef struct {
     Written at;
-    const char *arch, *kbuild_arch, *target, *overlay;
+    const char *arch, *kbuild_arch, *target;
     const char *toolchain;
     bool alias_prevails;
     GPtrArray *toolchain_programs, *toolchain_packages, *compiler_options;
@@ -125,6 +125,7 @@ typedef struct {
     GPtrArray *areas, *map_machines, *name_groups;
     const char *makes_global_text, *makes_local_text;
 
+    const char *own_folder, *overlay; /* pteflow's rules/, and its headers for this architecture */
     GPtrArray *rules;
     GPtrArray *tree_names;
     GHashTable *by_spelling; /* -> GSList of TreeName */
@@ -180,8 +181,10 @@ struct Rule {
     GPtrArray *arches, *checks;
 };
 
-/* Reads every YAML file in the folders; later ones add to earlier ones. */
-Model *model_load(const char *arch, const GPtrArray *folders, GError **error);
+/* Reads the YAML files in the subfolders of pteflow's own folder, then those in the user's folders,
+ * which may be NULL. Later ones add to earlier ones. */
+Model *model_load(const char *arch, const char *own_folder, char *const *user_folders,
+                  GError **error);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 

@@ -35,13 +35,7 @@ const char *find_semantic_patches(GError **error)
 static Model *load_arch(const Options *options, const char *arch, GError **error)
 {
     const char *own = find_own("pteflow-rules", INSTALLED_RULES, error);
-    if (!own)
-        return NULL;
-    g_autoptr(GPtrArray) folders = g_ptr_array_new();
-    g_ptr_array_add(folders, (void *)own);
-    for (char **folder = options->rule_dirs; folder && *folder; folder++)
-        g_ptr_array_add(folders, *folder);
-    return model_load(arch ? arch : "x86", folders, error);
+    return own ? model_load(arch ? arch : "x86", own, options->rule_dirs, error) : NULL;
 }
 
 Model *load_model(const Options *options, GError **error)
@@ -84,7 +78,7 @@ bool session_open(Session *session, const Options *options, const char *tree, GE
     BuildArch arch = {model->kbuild_arch, model->extra_targets,      model->flag_rules,
                       model->toolchain,   model->toolchain_programs, model->toolchain_packages};
     request.arch = &arch;
-    request.makefiles = absolute_path("../../kbuild", model->overlay);
+    request.makefiles = absolute_path("kbuild", model->own_folder);
     if (!request.database &&
         !(request.tracer = find_own("pteflow-trace.so", INSTALLED_TRACER, error)))
         return false;

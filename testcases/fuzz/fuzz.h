@@ -11,11 +11,8 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t size);
 static inline Model *built_in_model(void)
 {
     static Model *model;
-    if (!model) {
-        g_autoptr(GPtrArray) folders = g_ptr_array_new();
-        g_ptr_array_add(folders, ROOT "/rules");
-        model = model_load("x86", folders, NULL);
-    }
+    if (!model)
+        model = model_load("x86", ROOT "/rules", NULL, NULL);
     g_assert(model);
     return model;
 }
