@@ -1,7 +1,7 @@
 /* Writes results in each output format. */
 #pragma once
 
-#include "check/model.h"
+#include "model/model.h"
 
 typedef struct {
     bool colour;

@@ -1,8 +1,8 @@
 /* The command line. */
 #pragma once
 
-#include "check/check.h"
 #include "reports/report.h"
+#include "solve/check.h"
 
 typedef enum { STATUS_CLEAN, STATUS_FINDINGS, STATUS_BAD_INPUT, STATUS_INCOMPLETE } Status;
 

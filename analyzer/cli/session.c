@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "base/cores.h"
+#include "model/read.h"
 
 /* The build folder has the layout's parts beside the program; an installation has them where CMake
  * put them. */

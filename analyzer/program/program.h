@@ -5,16 +5,7 @@
 #include "base/files.h"
 #include "base/where.h"
 #include "bits/term.h"
-
-/* What the values of a kind of type are. */
-typedef enum {
-    ROLE_NONE,
-    ROLE_ENTRY,      /* an entry, wherever in memory it lies */
-    ROLE_RAW_ENTRY,  /* an entry's number: an entry only in an array or behind a pointer */
-    ROLE_PROTECTION, /* flags that are to go into an entry */
-    ROLE_ADDRESS,    /* holds a frame and no flags */
-    ROLE_SPACE,      /* names an address space */
-} Role;
+#include "ir/role.h"
 
 /* What the model says about a name. */
 enum {
@@ -164,11 +155,6 @@ static inline void consult(Program *program, Entity *entity, unsigned kinds)
         g_ptr_array_add(program->consulted, entity);
     if (entity)
         entity->consulted |= kinds | CONSULT_FACTS;
-}
-
-static inline bool is_flag_role(Role role)
-{
-    return role >= ROLE_ENTRY && role <= ROLE_PROTECTION;
 }
 
 /* The role of a value itself, as opposed to what it points to. */

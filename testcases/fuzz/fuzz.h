@@ -1,7 +1,8 @@
 /* What the fuzzers share. */
 #pragma once
 
-#include "check/model.h"
+#include "model/model.h"
+#include "model/read.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "check/formula.h"
+#include "model/formula.h"
 
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size)
 {
@@ -10,9 +10,7 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t size)
     const Formula *formula =
         formula_parse(built_in_model(), text, ~(1U << size % 8), (Written){"rule.yaml", 1}, &error);
     g_assert(!formula != !error);
-    if (formula) {
-        formula_lacks(formula);
-        formula_bits(formula, &(Environment){0});
-    }
+    if (formula)
+        formula_mentions(formula, &(Named){0});
     return 0;
 }

@@ -46,7 +46,7 @@ static const char TEXT[] = "#ifdef CONFIG_A\n"
 static struct {
     Build *build;
     GPtrArray *patches, *listings;
-    Shelf shelf;
+    RecordPool pool;
     SparseRules *sparse;
 } subject;
 
@@ -62,7 +62,7 @@ static void set_up(void)
     g_ptr_array_add(subject.listings,
                     listing_new(g_intern_string(SOURCE), g_strdup(TEXT), strlen(TEXT)));
     if (!read_semantic_patches(ROOT "/cocci", built_in_model(), subject.patches, keywords, NULL) ||
-        !read_sparse_rules(&subject.sparse, &subject.shelf, built_in_model(), keywords, NULL))
+        !read_sparse_rules(&subject.sparse, &subject.pool, built_in_model(), keywords, NULL))
         abort();
 }
 

@@ -1,0 +1,200 @@
+#include "bind/meaning.h"
+
+#include "bind/contexts.h"
+#include "model/formula.h"
+
+static const LossKind LOSS_KINDS[] = {[LOST_BY_NARROWING] = LOSS_NARROWING,
+                                      [LOST_BY_COMPLEMENT] = LOSS_COMPLEMENT,
+                                      [LOST_BY_BOOL] = LOSS_BOOL};
+
+Value subject_value(const Formula *flag, const Situation *situation)
+{
+    switch (flag->subject) {
+    case SUBJECT_NEW:
+        return situation->store->value;
+    case SUBJECT_ENTRY:
+        return value_plain(situation->entry);
+    case SUBJECT_LOST:
+        return value_plain(situation->loss->lost);
+    case SUBJECT_STATE:
+        return *(const Value *)g_hash_table_lookup(situation->phase->state, flag->state->entity);
+    default: {
+        const Ancestry *old = store_ancestry(situation);
+        return value_plain(
+            old ? term_choose(old->exists, old->entry, term_constant(0, old->entry->width))
+                : term_constant(0, 64));
+    }
+    }
+}
+
+static bool is_level(const Situation *situation, IrKind kind, const char *level)
+{
+    const TypeGroup *type = kind ? situation->analysis->model->kind_groups->pdata[kind - 1] : NULL;
+    return type && type->named.name == level;
+}
+
+static Term *was_read_at(const Situation *situation, Term *entry, const char *level)
+{
+    if (entry->op == TERM_CHOOSE)
+        return term_choose(entry->c, was_read_at(situation, entry->a, level),
+                           was_read_at(situation, entry->b, level));
+    return term_truth(term_is_class(entry, SYMBOL_ENTRY) &&
+                      is_level(situation, origin_of(entry)->kind, level));
+}
+
+typedef struct {
+    const NameSet *landmark;
+    bool found;
+} LandmarkSearch;
+
+static void look_for_landmark(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
+{
+    LandmarkSearch *search = data;
+    const Entity *symbol = term->symbol ? addressed_entity(term) : NULL;
+    search->found |= symbol && pattern_occurs(search->landmark->pattern, symbol->name);
+}
+
+static bool reaches(const Call *call, const NameSet *landmark)
+{
+    LandmarkSearch search = {landmark, false};
+    for (unsigned i = 0; i < call->argument_count; i++)
+        term_visit_sources(call->arguments[i].term, UINT64_MAX, look_for_landmark, &search);
+    return search.found;
+}
+
+static Term *store_term(const Formula *formula, const Situation *situation)
+{
+    const Environment *environment = &situation->analysis->program->environment;
+    const Store *store = situation->store;
+    const Ancestry *old = store_ancestry(situation);
+    switch (formula->kind) {
+    case FORMULA_ALIASED:
+        return term_any(value_aliased(environment, store->value), environment->alias_mask);
+    case FORMULA_DERIVED:
+        return old ? old->exists : term_truth(false);
+    case FORMULA_IN_PLACE:
+        return term_truth(old && old->entry == store->replaced);
+    case FORMULA_PRIVATE:
+        return term_truth(is_private(situation));
+    case FORMULA_SAVED:
+        return term_truth(store->field != NULL);
+    case FORMULA_LEVEL:
+        return term_truth(is_level(situation, store->kind, formula->named->name));
+    case FORMULA_FROM_LEVEL:
+        return old ? term_and(old->exists, was_read_at(situation, old->entry, formula->named->name))
+                   : term_truth(false);
+    case FORMULA_PROTECTION_FIELD:
+        return term_truth(is_protection_field(origin_of(situation->entry)->entity));
+    case FORMULA_TRUNCATED:
+        return term_truth(store->value.flow && store->value.flow->is_truncated);
+    case FORMULA_VIA:
+    case FORMULA_CHANGED_BY:
+        return value_passes(environment, store->value, ((const NameSet *)formula->named)->names,
+                            formula->kind == FORMULA_CHANGED_BY);
+    case FORMULA_PLAIN_FRAME:
+        return has_plain_frame(situation->run, store->value.term);
+    case FORMULA_ORS:
+        return formula->named->missing ? term_truth(false)
+                                       : value_ors(environment, store->value,
+                                                   ((const StateVariable *)formula->named)->entity);
+    default:
+        return formula->named->missing
+                   ? term_truth(false)
+                   : value_erases_alias(environment, store->value,
+                                        ((const StateVariable *)formula->named)->entity);
+    }
+}
+
+static Term *connective_term(const Formula *formula, const Situation *situation)
+{
+    Term *first = formula_term(formula->a, situation);
+    switch (formula->kind) {
+    case FORMULA_NOT:
+        return term_not(first);
+    case FORMULA_AND:
+        return term_is(first, 0) ? first : term_and(first, formula_term(formula->b, situation));
+    case FORMULA_OR:
+        return term_is(first, 1) ? first : term_or(first, formula_term(formula->b, situation));
+    default:
+        return term_not(term_binary(IR_XOR, false, first, formula_term(formula->b, situation)));
+    }
+}
+
+Term *formula_term(const Formula *formula, const Situation *situation)
+{
+    if (formula->a)
+        return connective_term(formula, situation);
+    if (situation->left_out && formula->named == &situation->left_out->named)
+        return term_truth(false);
+    switch (formula->kind) {
+    case FORMULA_TRUE:
+        return term_truth(true);
+    case FORMULA_FACT:
+        return ((const Fact *)formula->named)->term;
+    case FORMULA_LAST:
+        return term_truth(!situation->phase->functions);
+    case FORMULA_FLAG:
+        return term_any(subject_value(formula, situation).term,
+                        ((const Flag *)formula->named)->mask);
+    case FORMULA_EMPTY:
+        return term_not(term_any(subject_value(formula, situation).term, UINT64_MAX));
+    case FORMULA_CONTEXT:
+        return term_truth(is_within(situation, (const NameSet *)formula->named));
+    case FORMULA_LOST_BY:
+        return term_truth(situation->loss->kind == LOSS_KINDS[formula->lost_by]);
+    case FORMULA_CALL:
+        return term_truth(pattern_occurs(((const NameSet *)formula->named)->pattern,
+                                         situation->call->callee->name));
+    case FORMULA_REACHES:
+        return term_truth(reaches(situation->call, (const NameSet *)formula->named));
+    default:
+        return store_term(formula, situation);
+    }
+}
+
+static Bounds name_bounds(const Formula *formula, const Situation *situation)
+{
+    Term *term = formula_term(formula, situation);
+    const char *trouble =
+        g_hash_table_lookup(situation->analysis->binding.troubles, formula->named);
+    if (situation->doubted && formula->named == &situation->doubted->named)
+        trouble = intern_printf("a function of the context %s reaches no store, and calls %s()",
+                                formula->named->name, situation->run->root->function->name);
+    return trouble && formula_is_membership(formula) && !term_is(term, 1)
+               ? (Bounds){term, term_truth(true), trouble}
+               : (Bounds){term, term, NULL};
+}
+
+Bounds formula_bounds(const Formula *formula, const Situation *situation)
+{
+    if (!situation->doubted && !g_hash_table_size(situation->analysis->binding.troubles)) {
+        Term *term = formula_term(formula, situation);
+        return (Bounds){term, term, NULL};
+    }
+    if (!formula->a)
+        return name_bounds(formula, situation);
+    Bounds a = formula_bounds(formula->a, situation);
+    if (formula->kind == FORMULA_NOT)
+        return (Bounds){term_not(a.maybe), term_not(a.surely), a.trouble};
+    Bounds b = formula_bounds(formula->b, situation);
+    const char *trouble = a.trouble ? a.trouble : b.trouble;
+    if (formula->kind == FORMULA_AND)
+        return (Bounds){term_and(a.surely, b.surely), term_and(a.maybe, b.maybe), trouble};
+    if (formula->kind == FORMULA_OR)
+        return (Bounds){term_or(a.surely, b.surely), term_or(a.maybe, b.maybe), trouble};
+    return (Bounds){term_or(term_and(a.surely, b.surely), term_not(term_or(a.maybe, b.maybe))),
+                    term_or(term_and(a.maybe, b.maybe), term_not(term_or(a.surely, b.surely))),
+                    trouble};
+}
+
+uint64_t formula_bits(const Formula *formula, const Environment *environment)
+{
+    if (!formula)
+        return 0;
+    if (formula->subject == SUBJECT_NEW && formula->kind == FORMULA_FLAG)
+        return ((const Flag *)formula->named)->mask;
+    if (formula->subject == SUBJECT_NEW && formula->kind == FORMULA_EMPTY)
+        return ~environment->frame_mask;
+    return (formula->kind == FORMULA_ALIASED ? environment->alias_mask : 0) |
+           formula_bits(formula->a, environment) | formula_bits(formula->b, environment);
+}

@@ -1,0 +1,85 @@
+#include "bind/values.h"
+
+#include "bind/meaning.h"
+#include "bind/probe.h"
+#include "bind/troubles.h"
+#include "model/formula.h"
+
+static bool find_flag(const Model *model, const char *name, uint64_t *mask, GError **error)
+{
+    const Flag *flag = name ? model_find(model->flags, name) : NULL;
+    if (flag && flag->named.missing)
+        return fail(error, "the tree's headers give no constant for %s, which the %s model needs",
+                    flag->macro, model->arch);
+    *mask = flag ? flag->mask : 0;
+    return true;
+}
+
+static void note_stranger(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
+{
+    if (term->symbol && term->symbol->class != SYMBOL_MACHINE && origin_of(term))
+        *(const Origin **)data = origin_of(term);
+}
+
+/* A test that depends on more than the machine could come out either way each time it is made. */
+static void vet_test(Analysis *analysis, const Fact *fact, const char *test, Term *value)
+{
+    const Origin *stranger = NULL;
+    if (value)
+        term_visit_sources(value, UINT64_MAX, note_stranger, (void *)&stranger);
+    const Entity *cause = stranger && stranger->entity ? stranger->entity : NULL;
+    if (stranger && !cause)
+        cause = stranger->owner;
+    if (stranger)
+        break_part(analysis, &fact->named,
+                   intern_printf("%s does not tell the fact %s: it depends on %s%s", test,
+                                 fact->named.name, stranger->what,
+                                 cause ? intern_printf(", %s", cause->name) : ""));
+}
+
+static void bind_fact(Analysis *analysis, Fact *fact)
+{
+    Term *value = NULL;
+    for (unsigned i = 0; !value && i < fact->tests->len; i++)
+        vet_test(analysis, fact, fact->tests->pdata[i],
+                 value = probed_term(analysis, fact->tests->pdata[i]));
+    EACH (const char, test, fact->other_tests)
+        vet_test(analysis, fact, test, probed_term(analysis, test));
+    if (!value && !fact->undeclared)
+        break_part(analysis, &fact->named,
+                   intern_printf("no test of the fact %s compiles", fact->named.name));
+    if (!value)
+        miss_declaration(analysis, fact->undeclared, fact->named.at);
+    fact->named.missing = !value;
+    fact->term = value ? term_any(value, UINT64_MAX) : new_choice();
+}
+
+bool bind_values(Analysis *analysis, GError **error)
+{
+    const Model *model = analysis->model;
+    Environment *environment = &analysis->program->environment;
+
+    EACH (Flag, flag, model->flags) {
+        flag->mask = 0;
+        flag->spelling = bound_spelling(&analysis->binding, flag->macro);
+        flag->named.missing = !probed_number(analysis, flag->macro, &flag->mask);
+        environment->flag_mask |= flag->mask;
+    }
+    if (!find_flag(model, model->present_flag, &environment->present_mask, error) ||
+        !find_flag(model, model->alias_flag, &environment->alias_mask, error))
+        return false;
+    environment->alias_prevails = model->alias_prevails;
+    probed_number(analysis, model->alias_value, &environment->alias_value);
+    if (!probed_number(analysis, model->frame_mask, &environment->frame_mask))
+        return fail(error, "the tree gives no constant for %s, which the %s model needs",
+                    model->frame_mask, model->arch);
+    terms_set_frame(environment->frame_mask);
+    EACH (Fact, fact, model->facts)
+        bind_fact(analysis, fact);
+    Term *exists = term_truth(true);
+    EACH (const Definition, assumption, model->machines)
+        if (!assumption->formula->needs)
+            exists = term_and(
+                exists, formula_term(assumption->formula, &(Situation){.analysis = analysis}));
+    return list_machines(&analysis->all_machines, model, exists, error);
+}

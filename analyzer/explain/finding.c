@@ -1,0 +1,127 @@
+#include "explain/finding.h"
+
+#include "bind/contexts.h"
+#include "model/formula.h"
+
+enum { MAX_STEPS = 1000 };
+
+void append_trace(const Program *program, const Trace *trace, GArray *notes)
+{
+    for (const Step *step = trace->first; step; step = step->next) {
+        Where where = where_of(program, step->point);
+        const Note *last = notes->len ? &g_array_index(notes, Note, notes->len - 1) : NULL;
+        if (!last || last->text != step->text || where_compare(&last->where, &where))
+            g_array_append_vals(notes, &(Note){where, step->text, step->entry}, 1);
+    }
+}
+
+static bool is_route(const Note *note)
+{
+    return g_str_has_prefix(note->text, "passed to ") ||
+           g_str_has_prefix(note->text, "written to ") ||
+           g_str_has_prefix(note->text, "goes through ");
+}
+
+/* A second flag that travels with the first need not repeat the way. */
+static void append_traces(const Program *program, const Cause *cause, GArray *notes)
+{
+    for (unsigned i = MAX_EXPLAINED; i-- > 0;) {
+        unsigned earlier = notes->len;
+        append_trace(program, &cause->traces[i], notes);
+        for (unsigned old = earlier; old-- > 0;) {
+            const Note *first = &g_array_index(notes, Note, old);
+            for (unsigned later = earlier; is_route(first) && later < notes->len; later++) {
+                const Note *second = &g_array_index(notes, Note, later);
+                if (first->text == second->text && !where_compare(&first->where, &second->where)) {
+                    g_array_remove_index(notes, old);
+                    earlier--;
+                    break;
+                }
+            }
+        }
+    }
+}
+
+static void shorten(GArray *notes)
+{
+    if (notes->len <= MAX_STEPS)
+        return;
+    unsigned dropped = notes->len - MAX_STEPS + 1;
+    g_array_remove_range(notes, MAX_STEPS / 2, dropped - 1);
+    g_array_index(notes, Note, MAX_STEPS / 2).text =
+        intern_printf("%u steps are left out here", dropped);
+}
+
+static void blame(const Situation *situation, const Check *check, const Cause *cause, Point site,
+                  Draft *draft)
+{
+    Finding *finding = draft->finding;
+    const Trace *trace = &cause->traces[0];
+    Point point = {0};
+    if (check->blames == BLAME_STORE)
+        point = site;
+    if (check->blames == BLAME_CONTEXT)
+        point = area_point(situation, site);
+    for (unsigned i = 0; check->blames == BLAME_OPERATION && !point.frame && i < MAX_EXPLAINED;
+         i++) {
+        point = cause->traces[i].change;
+        if (cause->traces[i].helper.frame)
+            draft->helper = where_of(situation->analysis->program, cause->traces[i].helper);
+    }
+    if (!point.frame && trace->write.frame && (trace->passed_filter || !situation->store))
+        point = trace->write;
+    draft->escaped_filter = !point.frame && check->filter && trace->spelling && trace->origin.frame;
+    EACH (const StateVariable, state, situation->analysis->model->states)
+        draft->escaped_filter &= !state->named.missing;
+    if (!point.frame && trace->origin.frame && !trace->from_entry) {
+        point = trace->origin;
+        finding->spelling = trace->spelling;
+    }
+    point = point.frame ? point : site;
+    finding->where =
+        point.frame ? where_of(situation->analysis->program, point) : (Where){"", "", 0, 0};
+}
+
+static const char *describe_site(const Situation *situation, Point site)
+{
+    if (situation->store)
+        return g_intern_static_string("the entry is stored");
+    if (situation->call)
+        return intern_printf("%s() is called", situation->call->callee->name);
+    return intern_printf("%s() can return without %s call", situation->run->root->function->name,
+                         site.instr ? "this" : "making the");
+}
+
+Draft *draft_finding(const Situation *situation, const Check *check, const Cause *cause, Point site)
+{
+    const Program *program = situation->analysis->program;
+    Draft *draft = draft_new(check);
+    Finding *finding = draft->finding;
+    draft->machines = cause->machines;
+    draft->switches = cause->switches;
+    draft->contract = cause->contract;
+    draft->is_early = situation->phase->functions;
+    finding->flag = check->explained[0] ? ((const Flag *)check->explained[0]->named)->letter : NULL;
+    finding->before = cause->before;
+    finding->after = cause->after;
+    finding->area = situation->store ? situation_area(situation) : NULL;
+    const Point *boot =
+        situation->phase->functions && situation->store
+            ? g_hash_table_lookup(situation->phase->functions, situation->run->root->function)
+            : NULL;
+    if (boot)
+        add_note(finding->trace, where_of(program, *boot),
+                 intern_printf("the boot code can reach %s() from here",
+                               situation->run->root->function->name));
+    append_traces(program, cause, finding->trace);
+    blame(situation, check, cause, site, draft);
+    if (site.frame) {
+        Where where = where_of(program, site);
+        g_array_append_vals(finding->trace,
+                            &(Note){where, describe_site(situation, site), cause->after}, 1);
+        if (situation->store)
+            g_array_append_val(finding->places, where);
+    }
+    shorten(finding->trace);
+    return draft;
+}

@@ -1,0 +1,257 @@
+#include "solve/task.h"
+
+#include "bind/contexts.h"
+#include "bind/meaning.h"
+#include "explain/explain.h"
+#include "explain/finding.h"
+#include "model/formula.h"
+#include "solve/conversions.h"
+#include "solve/describe.h"
+#include "solve/judge.h"
+#include "solve/map.h"
+
+Task *task_new(Entity *function, const Phase *phase, Ascent ascent)
+{
+    Task *task = g_new(Task, 1);
+    *task = (Task){.function = function,
+                   .phase = phase,
+                   .ascent = ascent,
+                   .outcomes = g_array_new(false, true, sizeof(Outcome)),
+                   .drafts = g_ptr_array_new_with_free_func(draft_free),
+                   .distinct = g_hash_table_new(NULL, NULL),
+                   .area_stores = g_array_new(false, false, sizeof(AreaStore)),
+                   .explanations = g_ptr_array_new_with_free_func(explanation_free),
+                   .wants = g_ptr_array_new(),
+                   .entered = g_ptr_array_new(),
+                   .enclosing = g_ptr_array_new()};
+    return task;
+}
+
+void task_free(void *pointer)
+{
+    Task *task = pointer;
+    g_array_unref(task->outcomes);
+    g_hash_table_unref(task->distinct);
+    g_array_unref(task->area_stores);
+    g_ptr_array_unref(task->drafts);
+    g_ptr_array_unref(task->explanations);
+    g_ptr_array_unref(task->wants);
+    g_ptr_array_unref(task->entered);
+    g_ptr_array_unref(task->enclosing);
+    g_free(task);
+}
+
+void task_reset(Task *task)
+{
+    g_array_set_size(task->outcomes, 0);
+    g_hash_table_remove_all(task->distinct);
+    g_array_set_size(task->area_stores, 0);
+    g_ptr_array_set_size(task->drafts, 0);
+    g_ptr_array_set_size(task->explanations, 0);
+    g_ptr_array_set_size(task->wants, 0);
+    task->open_count = 0;
+    task->is_promising = false;
+    g_ptr_array_set_size(task->entered, 0);
+    g_ptr_array_set_size(task->enclosing, 0);
+}
+
+void *outcome_key(const Outcome *outcome)
+{
+    const Where *site = &outcome->site;
+    const uintptr_t parts[] = {(uintptr_t)site->file, site->line, site->column,
+                               (uintptr_t)outcome->verdict.rule, outcome->check};
+    return GSIZE_TO_POINTER(digest_bytes(0, parts, sizeof parts));
+}
+
+static void add_outcome(Task *task, Outcome outcome)
+{
+    Digest key = digest_number(GPOINTER_TO_SIZE(outcome_key(&outcome)),
+                               (uint64_t)outcome.verdict.verdict << 2 |
+                                   (uint64_t)outcome.is_trouble << 1 | outcome.open);
+    if (!g_hash_table_add(task->distinct, GSIZE_TO_POINTER(key)))
+        return;
+    g_array_append_val(task->outcomes, outcome);
+    task->open_count += outcome.open;
+    task->is_promising |= outcome.open && !outcome.site.file;
+}
+
+static Outcome outcome_of(const Situation *situation, const Check *check, Point site)
+{
+    Outcome outcome = {.site = where_of(situation->analysis->program, site),
+                       .verdict = {check->rule->id, VERDICT_PROVED, NULL}};
+    g_ptr_array_find(check->rule->checks, check, &outcome.check);
+    return outcome;
+}
+
+static void add_trouble(Task *task, Outcome outcome, const char *trouble, bool decides)
+{
+    outcome.verdict = (RuleVerdict){outcome.verdict.rule, VERDICT_UNKNOWN, trouble};
+    outcome.is_trouble = decides;
+    add_outcome(task, outcome);
+}
+
+static Judgment judge_difference(const Situation *situation, const Check *check, Term *more,
+                                 Term *less)
+{
+    return more == less
+               ? (Judgment){0}
+               : judge(situation, check, term_and(more, term_not(less)), situation->store->guard);
+}
+
+static void note_excuses(const Situation *situation, const Check *check, const GPtrArray *sets,
+                         Term *fails, Where site)
+{
+    EACH (const NameSet, set, sets) {
+        Situation without = *situation;
+        without.left_out = set;
+        if (formula_mentions(check->when, &set->named) &&
+            judge_difference(situation, check, formula_term(check->when, &without), fails)
+                .cause_count)
+            g_array_append_vals(situation->analysis->excuses, &(Excuse){set, check->rule->id, site},
+                                1);
+    }
+}
+
+/* Returns whether the callers decide. */
+static bool apply_check(Task *task, const Situation *situation, const Check *check, Point site)
+{
+    const Analysis *analysis = situation->analysis;
+    Bounds fails = formula_bounds(check->when, situation);
+    Judgment judgment = judge(situation, check, fails.surely, situation->store->guard);
+    Outcome outcome = outcome_of(situation, check, site);
+    /* Which callers would have been followed is not known either. */
+    Judgment rest = fails.trouble ? judge_difference(situation, check, fails.maybe, fails.surely)
+                                  : (Judgment){0};
+    if (rest.cause_count || rest.doubt)
+        add_trouble(task, outcome, fails.trouble, rest.cause_count || rest.callers_know);
+    if (analysis->excuses) {
+        note_excuses(situation, check, analysis->model->contexts, fails.surely, outcome.site);
+        note_excuses(situation, check, analysis->model->helpers, fails.surely, outcome.site);
+    }
+    for (unsigned i = 0; i < judgment.cause_count; i++) {
+        g_ptr_array_add(task->drafts, draft_finding(situation, check, &judgment.causes[i], site));
+        outcome.verdict.verdict = VERDICT_VIOLATED;
+    }
+    if (judgment.cause_count || !judgment.doubt)
+        add_outcome(task, outcome);
+    if (judgment.doubt)
+        add_outcome(task, (Outcome){outcome.site,
+                                    {check->rule->id, VERDICT_UNKNOWN, judgment.doubt},
+                                    outcome.check,
+                                    judgment.callers_know,
+                                    judgment.doubt_source,
+                                    false});
+    for (unsigned i = 0; i < judgment.want_count; i++)
+        add_unique(task->wants, judgment.wants[i]);
+    task->is_promising |= judgment.is_promising;
+    return judgment.callers_know;
+}
+
+/* A static helper's pointer to a bare number may as well point to a variable of its caller. */
+static bool may_be_callers_variable(const Situation *situation)
+{
+    const Entity *root = situation->run->root->function;
+    const Origin *pointer = origin_of(situation->store->pointer.term);
+    return situation->analysis->program->environment.roles[situation->store->kind] ==
+               ROLE_RAW_ENTRY &&
+           pointer && pointer->root == root && root->referrers->len &&
+           situation->store->point.frame == situation->run->root;
+}
+
+/* The line may be the store's own, or that of a call which leads to it. */
+static bool is_asked_about(const Analysis *analysis, Point point)
+{
+    for (; analysis->options->explain_file && point.frame;
+         point = (Point){point.frame->caller, point.frame->call}) {
+        Where where = where_of(analysis->program, point);
+        if (where.file == analysis->options->explain_file &&
+            where.line == analysis->options->explain_line)
+            return true;
+    }
+    return false;
+}
+
+static void note_enclosing(Task *task, const Situation *situation)
+{
+    for (const Frame *frame = situation->frame; frame; frame = frame->caller)
+        EACH (const NameSet, context, situation->analysis->model->contexts)
+            if (is_member(context, frame->function))
+                add_unique(task->enclosing, frame->function);
+}
+
+static void judge_store(Task *task, const Situation *situation)
+{
+    const Analysis *analysis = situation->analysis;
+    Point site = store_site(analysis->program, situation->store);
+    if (!site.frame || may_be_callers_variable(situation)) {
+        add_outcome(task, (Outcome){.open = true});
+        return;
+    }
+    note_enclosing(task, situation);
+    bool early = situation->phase->functions, open = false;
+    const Flow *flow = situation->store->value.flow;
+    EACH (const Rule, rule, analysis->model->rules) {
+        EACH (const Check, check, rule->checks) {
+            if (check->doubt && (check->on == ON_STORE || check->on == ON_CONVERSION))
+                add_trouble(task, outcome_of(situation, check, site), check->doubt, true);
+            if (check_applies(check, early ? ON_EARLY_STORE : ON_STORE))
+                open |= apply_check(task, situation, check, site);
+            if (check_applies(check, ON_CONVERSION) && flow && flow->is_truncated)
+                add_outcome(task, (Outcome){.site = where_of(analysis->program, site),
+                                            .verdict = {rule->id, VERDICT_VIOLATED, NULL}});
+        }
+    }
+    if (analysis->options->map &&
+        note_area_stores(situation, where_of(analysis->program, area_point(situation, site)),
+                         task->area_stores))
+        add_outcome(task, (Outcome){.open = true});
+    if (!early && !open && is_asked_about(analysis, site))
+        explain_store(situation, task->explanations);
+}
+
+/* Such a function has a task of its own, which sees the loss for any arguments. */
+static bool is_callees_own(const Loss *loss)
+{
+    const Frame *frame = loss->point.frame;
+    return frame == loss->use.frame && frame->caller && frame->function->may_lose;
+}
+
+typedef struct {
+    const Analysis *analysis;
+    Task *task;
+    Run *run;
+} FinishedRun;
+
+static void judge_run(void *data)
+{
+    const FinishedRun *finished = data;
+    Task *task = finished->task;
+    task_reset(task);
+    EACH (const Store, store, finished->run->stores)
+        judge_store(task,
+                    &(Situation){finished->analysis, finished->run, task->phase, store->point.frame,
+                                 .store = store, .doubted = task->doubted});
+    /* Whether flags that the result lacks are missed is for the callers to tell. */
+    if (finished->run->result.flow && finished->run->result.flow->lost)
+        add_outcome(task, (Outcome){.open = true});
+    EACH (const Loss, loss, finished->run->losses)
+        if (!task->phase->functions && !is_callees_own(loss))
+            judge_loss(&(Situation){finished->analysis, finished->run, task->phase,
+                                    loss->point.frame, .loss = loss},
+                       task->drafts);
+}
+
+void task_run(const Analysis *analysis, Task *task)
+{
+    g_autoptr(Run) run =
+        run_function(analysis->program, task->function,
+                     &(RunOptions){.state = task->phase->state, .so_far = task->phase->so_far});
+    task->exhausted = run->exhausted;
+    task->steps = run->steps;
+    bits_isolate(judge_run, &(FinishedRun){analysis, task, run});
+
+    EACH (Entity, function, analysis->program->consulted)
+        if (function->followed && function != task->function &&
+            g_hash_table_contains(run->entered, function))
+            g_ptr_array_add(task->entered, function);
+}
