@@ -56,10 +56,10 @@ static void write_header(const char *name, const char *value, GString *out)
 static void write_headers(const char *subject, const PatchOrigin *origin, GString *out)
 {
     g_string_append(out, "From pteflow Mon Sep 17 00:00:00 2001\n");
-    g_auto(GStrv) author = g_regex_split_simple(
-        "<([\\w.+=%-]+@[\\w.-]+)>$", origin->author ? origin->author : "", G_REGEX_RAW, 0);
-    if (g_strv_length(author) > 1)
-        write_header("To", author[1], out);
+    const char *address =
+        first_group("<([\\w.+=%-]+@[\\w.-]+)>\\Z", origin->author ? origin->author : "");
+    if (address)
+        write_header("To", address, out);
     write_header("Subject", subject, out);
     if (origin->message_id) {
         write_header("In-Reply-To", origin->message_id, out);
@@ -216,7 +216,7 @@ static void write_letter(const Results *results, GString *out)
         &(PatchOrigin){0}, out);
     const char *commit = results->commit;
     write_opening(results, findings->len,
-                  commit && g_regex_match_simple("^[0-9a-f]+\\z", commit, G_REGEX_RAW, 0)
+                  commit && text_matches("\\A[0-9a-f]+\\z", commit)
                       ? intern_printf("the tree at commit %.12s", commit)
                       : "the tree",
                   out);

@@ -40,6 +40,22 @@ Pattern *pattern_printf(const char *format, ...)
     return pattern;
 }
 
+Pattern *own_pattern(const char *expression)
+{
+    static GMutex lock;
+    static GHashTable *compiled;
+    g_mutex_lock(&lock);
+    if (!compiled)
+        compiled = g_hash_table_new(g_str_hash, g_str_equal);
+    Pattern *pattern = g_hash_table_lookup(compiled, expression);
+    if (!pattern) {
+        pattern = pattern_printf("%s", expression);
+        g_hash_table_insert(compiled, pattern->text, pattern);
+    }
+    g_mutex_unlock(&lock);
+    return pattern;
+}
+
 const char *pattern_text(const Pattern *pattern)
 {
     return pattern->text;
@@ -94,11 +110,44 @@ bool pattern_occurs_interned(Pattern *pattern, const char *text)
     return answer != NULL;
 }
 
+char *pattern_replace(Pattern *pattern, const char *text, const char *replacement)
+{
+    const uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_EXTENDED |
+                             PCRE2_SUBSTITUTE_UNKNOWN_UNSET | PCRE2_SUBSTITUTE_UNSET_EMPTY |
+                             PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+    g_autofree char *result = NULL;
+    int status = PCRE2_ERROR_NOMEMORY;
+    /* If the room is too small, the first try tells how much it takes. */
+    PCRE2_SIZE size = strlen(text) + 1;
+    for (int tries = 0; tries < 2 && status == PCRE2_ERROR_NOMEMORY; tries++) {
+        result = g_realloc(result, size);
+        status = pcre2_substitute(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0,
+                                  options, NULL, NULL, (PCRE2_SPTR)replacement,
+                                  PCRE2_ZERO_TERMINATED, (PCRE2_UCHAR *)result, &size);
+    }
+    return status < 0 ? g_strdup(text) : g_steal_pointer(&result);
+}
+
+bool text_matches(const char *expression, const char *text)
+{
+    return pattern_occurs(own_pattern(expression), text);
+}
+
 const char *first_group(const char *expression, const char *text)
 {
-    g_autoptr(Pattern) pattern = pattern_printf("%s", expression);
     Match match = {0};
-    return pattern_next(pattern, text, strlen(text), &match) ? match_group(&match, text) : NULL;
+    bool found = pattern_next(own_pattern(expression), text, strlen(text), &match);
+    return found ? match_group(&match, text) : NULL;
+}
+
+char **all_groups(const char *expression, const char *text)
+{
+    Pattern *pattern = own_pattern(expression);
+    g_autoptr(GStrvBuilder) groups = g_strv_builder_new();
+    size_t size = strlen(text);
+    for (Match match = {0}; pattern_next(pattern, text, size, &match);)
+        g_strv_builder_add(groups, match_group(&match, text));
+    return g_strv_builder_end(groups);
 }
 
 const char *match_group(const Match *match, const char *text)

@@ -1,6 +1,8 @@
 /* Chooses where the compile commands come from. */
 #include "kbuild/internal.h"
 
+#include "base/pattern.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -53,7 +55,7 @@ static const char *find_configuration(Build *build, const BuildRequest *request,
         build->origin = g_intern_string(request->config);
         if (is_file(request->config))
             return real_path(request->config);
-        bool target = g_regex_match_simple("^\\w[\\w.-]*config$", request->config, 0, 0);
+        bool target = text_matches("\\A\\w[\\w.-]*config\\z", request->config);
         if (!target)
             fail(error, "--config %s is neither a file nor a target such as defconfig",
                  request->config);

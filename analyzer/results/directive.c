@@ -3,16 +3,14 @@
 #include "base/comments.h"
 #include "base/pattern.h"
 
-static const char MARK[] = "pteflow-ignore";
+#define MARK "pteflow-ignore"
+
 static const char SPACES[] = " \t\r\n\f\v";
 
 bool mentions_directive(const char *text)
 {
     /* Many times faster than strcasestr(), and every file with analysed code is searched. */
-    static Pattern *mark;
-    if (!mark)
-        mark = pattern_printf("(?i)%s", MARK);
-    return pattern_occurs(mark, text);
+    return text_matches("(?i)" MARK, text);
 }
 
 typedef struct {
@@ -97,8 +95,8 @@ static LineRange covered_lines(const Listing *listing, size_t comment)
 static char *unframe(const char *start, const char *end)
 {
     g_autofree char *text = g_utf8_make_valid(start, end - start);
-    g_autoptr(GRegex) frame = g_regex_new("\\s*\\*+/$|\\s*\\n\\s*\\*?\\s*|\\s+", 0, 0, NULL);
-    return g_strstrip(g_regex_replace_literal(frame, text, -1, 0, " ", 0, NULL));
+    Pattern *frame = own_pattern("(*UTF)(*UCP)\\s*\\*+/\\Z|\\s*\\n\\s*\\*?\\s*|\\s+");
+    return g_strstrip(pattern_replace(frame, text, " "));
 }
 
 /* Reads "RULE, RULE: reason". */

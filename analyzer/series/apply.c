@@ -1,6 +1,8 @@
 /* Applies mails to an index that holds only the files which they name. */
 #include "series/input.h"
 
+#include "base/pattern.h"
+
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -43,8 +45,7 @@ static bool list_paths(const Series *series, const Mail *mail, bool backwards, G
     for (const char *at = list->str; at < list->str + list->len; at += strlen(at) + 1) {
         g_auto(GStrv) fields = g_strsplit(at, "\t", 3);
         const char *path = g_intern_string(fields[2]);
-        if (g_regex_match_simple("^/|(^|/)\\.(\\.|git)?(/|$)", path, G_REGEX_RAW | G_REGEX_CASELESS,
-                                 0))
+        if (text_matches("(?i-m)^/|(^|/)\\.(\\.|git)?(/|$)", path))
             return fail(error, "the path %s leads out of the tree's files", path);
         g_hash_table_add(paths, (void *)path);
         lines += strtoul(fields[0], NULL, 10) + strtoul(fields[1], NULL, 10);

@@ -2,6 +2,7 @@
 #include "series/input.h"
 
 #include "base/comments.h"
+#include "base/pattern.h"
 #include "base/watch.h"
 
 #include <errno.h>
@@ -78,7 +79,7 @@ static bool read_quilt_entry(const Work *work, const char *folder, char **words,
         for (char **option = words + 1; *option; option++) {
             if (g_str_equal(*option, "-R"))
                 mail->reversed = true;
-            else if (g_regex_match_simple("^-p\\d+$", *option, G_REGEX_RAW, 0))
+            else if (text_matches("^-p\\d+$", *option))
                 mail->strip = g_intern_string(*option);
             else
                 return fail(error, "the option is '%s', but must be -pN or -R", *option);
@@ -95,11 +96,9 @@ static bool read_quilt(Series *series, const char *path, GPtrArray *mails, GErro
         return false;
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (unsigned i = 0; lines[i]; i++) {
-        g_auto(GStrv) parts = g_regex_split_simple("(?:^|\\s)#", lines[i], G_REGEX_RAW, 0);
-        if (!*parts || !*g_strstrip(*parts))
-            continue;
-        g_auto(GStrv) words = g_regex_split_simple("\\s+", *parts, G_REGEX_RAW, 0);
-        if (!read_quilt_entry(series->work, folder, words, mails, error)) {
+        /* A word that starts with # opens a comment. */
+        g_auto(GStrv) words = all_groups("\\G\\s*([^#\\s]\\S*)", lines[i]);
+        if (*words && !read_quilt_entry(series->work, folder, words, mails, error)) {
             g_prefix_error(error, "%s:%u: ", path, i + 1);
             return false;
         }
@@ -111,8 +110,7 @@ static void list_files(const char *folder, const char *expression, GPtrArray *pa
 {
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
     for (const char *name; files && (name = g_dir_read_name(files));)
-        if (*name != '.' &&
-            g_regex_match_simple(expression, name, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        if (*name != '.' && text_matches(expression, name))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
 }
 
@@ -128,9 +126,9 @@ static bool read_folder(Series *series, const char *folder, GPtrArray *mails, GE
     if (is_file(list))
         return read_quilt(series, list, mails, error);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    list_files(folder, "\\.(patch|diff|eml|mbox|mbx)(\\.gz)?$", paths);
-    list_files(intern_printf("%s/cur", folder), "", paths);
-    list_files(intern_printf("%s/new", folder), "", paths);
+    list_files(folder, "(?i)\\.(patch|diff|eml|mbox|mbx)(\\.gz)?\\z", paths);
+    list_files(intern_printf("%s/cur", folder), ".", paths);
+    list_files(intern_printf("%s/new", folder), ".", paths);
     g_ptr_array_sort(paths, compare_names);
     EACH (const char, path, paths)
         if (!read_file(series->work, path, mails, error))
@@ -142,11 +140,10 @@ static bool read_folder(Series *series, const char *folder, GPtrArray *mails, GE
 /* A mailbox, too, may be saved under the name "series". */
 static bool is_quilt_series(const char *path)
 {
-    if (!g_regex_match_simple("(^|[/.])series(\\.conf)?$", path, G_REGEX_RAW, 0) || !is_file(path))
+    if (!text_matches("(\\A|[/.])series(\\.conf)?\\z", path) || !is_file(path))
         return false;
     g_autofree char *text = read_text(path, NULL);
-    return text &&
-           !g_regex_match_simple("^(Subject:|diff|---) ", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    return text && !text_matches("^(Subject:|diff|---) ", text);
 }
 
 bool collect_mails(Series *series, GPtrArray *mails, GError **error)

@@ -52,7 +52,7 @@ static unsigned weigh(const Step *step, const Finding *finding, const DiffFile *
 {
     const SourceLine *source = surroundings(outline, line);
     bool removed = line->kind == DIFF_REMOVED;
-    if (removed ? !g_regex_match_simple("^-(?!\\s*(\\* |/[*/])).*\\w", line->text, G_REGEX_RAW, 0)
+    if (removed ? !text_matches("\\A-(?!\\s*(\\* |/[*/])).*\\w", line->text)
                 : line->kind != DIFF_ADDED || !source->has_words)
         return 0;
     bool names_flags = source->has_vocabulary && !removed;

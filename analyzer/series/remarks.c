@@ -35,7 +35,7 @@ static void remark_on_file(const Step *step, const Change *change)
 {
     const char *file = changed_path(change);
     Where where = {.file = file};
-    if (g_regex_match_simple(BUILD_FILE, file, G_REGEX_RAW, 0))
+    if (text_matches(BUILD_FILE, file))
         remark(step, where,
                "changes the build, which is not run: the commands and the configuration stay "
                "those of the base");
