@@ -1,5 +1,6 @@
 #include "results/directive.h"
 
+#include "base/arms.h"
 #include "base/comments.h"
 #include "base/pattern.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     const char *source;
     char *code;     /* the source without its comments */
     GArray *starts; /* size_t: the offset of each line */
-    GArray *arms;   /* LineRange, for each line */
+    GPtrArray *conditionals;
 } Listing;
 
 static void index_lines(const Listing *listing)
@@ -46,35 +47,22 @@ static size_t line_start(const Listing *listing, unsigned line)
     return g_array_index(listing->starts, size_t, line - 1);
 }
 
-static void index_arms(const Listing *listing)
+static LineRange between_conditionals(const Listing *listing, unsigned line)
 {
-    g_autoptr(Pattern) conditional = pattern_printf("^[ \\t]*#[ \\t]*(if|el|endif)");
-    size_t size = strlen(listing->code);
-    int depth = 0;
-    for (Match match = {0}; listing->arms->len < listing->starts->len;) {
-        bool found = pattern_next(conditional, listing->code, size, &match);
-        LineRange arm = {depth > 0 ? listing->arms->len + 1 : 0,
-                         found ? line_at(listing, match.start) : listing->starts->len};
-        while (listing->arms->len < arm.last)
-            g_array_append_val(listing->arms, arm);
-        const char *word = listing->code + match.group_start;
-        depth += g_str_has_prefix(word, "if") - g_str_has_prefix(word, "endif");
-    }
-}
-
-static const char *end_of_preprocessor_line(const char *at)
-{
-    const char *end = strchrnul(at, '\n');
-    while (*end && end[end[-1] == '\r' ? -2 : -1] == '\\')
-        end = strchrnul(end + 1, '\n');
-    return end;
+    const GPtrArray *all = listing->conditionals;
+    unsigned above = conditionals_above(all, line);
+    const Conditional *before = arm_around(all, line) ? all->pdata[above - 1] : NULL,
+                      *after = above < all->len ? all->pdata[above] : NULL;
+    return (LineRange){before ? before->line.first + 1 : 0,
+                       after ? after->line.first : listing->starts->len};
 }
 
 /* A member of an initializer counts as a statement, and so does the head of a block. */
 static const char *end_of_statement(const char *at)
 {
-    if (*at == '#')
-        return end_of_preprocessor_line(at);
+    CodeLine line = {0};
+    if (*at == '#' && next_code_line(at, &line))
+        return at + line.end - (at[line.end - 1] == '\n');
     for (int depth = 0; *at && (depth > 0 || !strchr(";,{}", *at)); at++)
         depth += (*at == '(') - (*at == ')');
     return at;
@@ -123,7 +111,7 @@ static void read_comment(const Listing *listing, const char *start, const char *
                                .column = (unsigned)(at - line_start(listing, line)) + 1,
                                .rules = g_ptr_array_new(),
                                .covered = covered_lines(listing, offset),
-                               .arm = g_array_index(listing->arms, LineRange, line - 1)};
+                               .arm = between_conditionals(listing, line)};
         g_autofree char *words = unframe(mark + strlen(MARK), next ? next : strchr(mark, 0));
         read_words(words, &directive);
         g_array_append_val(found, directive);
@@ -142,11 +130,10 @@ GArray *find_directives(const char *source)
     if (!mentions_directive(source))
         return found;
     g_autofree char *code = without_comments(source);
-    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t)),
-                      arms = g_array_new(false, false, sizeof(LineRange));
-    Listing listing = {source, code, starts, arms};
+    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
+    g_autoptr(GPtrArray) conditionals = find_conditionals(code);
+    Listing listing = {source, code, starts, conditionals};
     index_lines(&listing);
-    index_arms(&listing);
     for (const char *end = source, *start = NULL; (start = next_comment(end, &end));)
         read_comment(&listing, start, end, found);
     return found;

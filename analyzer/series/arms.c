@@ -4,16 +4,13 @@
  */
 #include "series/step.h"
 
-typedef struct {
-    unsigned first, last; /* the lines of its directives */
-    bool is_off, rest_is_off;
-} Arm;
+#include "base/arms.h"
+#include "base/comments.h"
 
 typedef struct {
     const Step *step;
     const DiffFile *file;
     const Outline *outline;
-    Pattern *option_test;
 } Walk;
 
 static const char OPTION_TEST[] =
@@ -22,10 +19,11 @@ static const char OPTION_TEST[] =
 
 typedef enum { FAILS, HOLDS, UNDECIDED } Truth;
 
-static Truth evaluate(const Walk *walk, const char *line)
+static Truth evaluate(const Walk *walk, const Conditional *arm)
 {
+    const char *line = outline_line(walk->outline, arm->line.first)->text;
     Match match = {0};
-    if (!pattern_next(walk->option_test, line, strcspn(line, "\n"), &match))
+    if (!pattern_next(own_pattern(OPTION_TEST), line, strcspn(line, "\n"), &match))
         return UNDECIDED;
     const Series *series = walk->step->series;
     if (!series->options)
@@ -38,11 +36,19 @@ static Truth evaluate(const Walk *walk, const char *line)
     return is_set != (strstr(test, "ndef") || strchr(test, '!')) ? HOLDS : FAILS;
 }
 
+static bool is_off(const Walk *walk, const Conditional *arm)
+{
+    for (const Conditional *earlier = arm->earlier; earlier; earlier = earlier->earlier)
+        if (evaluate(walk, earlier) == HOLDS)
+            return true;
+    return evaluate(walk, arm) == FAILS;
+}
+
 /* A file that was not parsed would have been, had it been built with these words in it. */
-static bool has_unseen_statements(const Walk *walk, const Arm *arm)
+static bool has_unseen_statements(const Walk *walk, const Conditional *arm)
 {
     bool parsed = g_hash_table_contains(walk->step->after->compiled, walk->file->new_path);
-    for (unsigned number = arm->first; number <= arm->last; number++) {
+    for (unsigned number = arm->line.first; number <= arm->arm_end; number++) {
         const SourceLine *line = outline_line(walk->outline, number);
         bool acts = line->text[strcspn(line->text, "(=\n")] > '\n';
         if (line->function && acts && (parsed || line->has_vocabulary))
@@ -52,56 +58,37 @@ static bool has_unseen_statements(const Walk *walk, const Arm *arm)
 }
 
 /* The first changed line of code in the arm, or 0. */
-static unsigned find_change(const Walk *walk, const Arm *arm)
+static unsigned find_change(const Walk *walk, const Conditional *arm)
 {
     for (unsigned i = 0; i < walk->file->lines->len; i++) {
         const DiffLine *line = diff_line(walk->file, i);
-        if (line->new_line <= arm->first || line->new_line > arm->last)
+        if (line->new_line <= arm->line.first || line->new_line > arm->arm_end)
             continue;
-        if (line->kind == DIFF_REMOVED || (line->kind == DIFF_ADDED && line->new_line < arm->last &&
-                                           outline_line(walk->outline, line->new_line)->has_words))
+        if (line->kind == DIFF_REMOVED ||
+            (line->kind == DIFF_ADDED && line->new_line < arm->arm_end &&
+             outline_line(walk->outline, line->new_line)->has_words))
             return line->new_line;
     }
     return 0;
 }
 
 /* Inner arms close first, so one that is off replaces the remarks on those within it. */
-static void close_arm(const Walk *walk, const Arm *arm)
+static void close_arm(const Walk *walk, const Conditional *arm)
 {
     const char *path = walk->file->new_path;
     unsigned changed = find_change(walk, arm);
-    if (!changed || compiled_within(walk->step->after->compiled, path, arm->first, arm->last) ||
-        !(arm->is_off || has_unseen_statements(walk, arm)))
+    if (!changed ||
+        compiled_within(walk->step->after->compiled, path, arm->line.first, arm->arm_end) ||
+        !(is_off(walk, arm) || has_unseen_statements(walk, arm)))
         return;
     GArray *remarks = walk->step->result->remarks;
     for (unsigned i = remarks->len; i--;) {
         Where where = g_array_index(remarks, Note, i).where;
-        if (where.file == path && where.line > arm->first)
+        if (where.file == path && where.line > arm->line.first)
             g_array_remove_index(remarks, i);
     }
     remark(walk->step, (Where){path, outline_line(walk->outline, changed)->function, changed, 1},
            "this configuration does not build this code, so it was not checked");
-}
-
-static void take_directive(const Walk *walk, GArray *open, unsigned number, const char *word)
-{
-    Arm earlier = {0};
-    bool opens = g_str_has_prefix(word, "if"), closes = g_str_has_prefix(word, "endif");
-    if (!opens && !closes && !g_str_has_prefix(word, "el"))
-        return;
-    if (!opens && open->len > 1) {
-        earlier = g_array_index(open, Arm, open->len - 1);
-        earlier.last = number;
-        g_array_set_size(open, open->len - 1);
-        close_arm(walk, &earlier);
-    }
-    if (closes)
-        return;
-    Truth truth = evaluate(walk, outline_line(walk->outline, number)->text);
-    Arm arm = {.first = number,
-               .is_off = earlier.rest_is_off || truth == FAILS,
-               .rest_is_off = earlier.rest_is_off || truth == HOLDS};
-    g_array_append_val(open, arm);
 }
 
 void remark_on_arms(const Step *step, const DiffFile *file)
@@ -109,16 +96,12 @@ void remark_on_arms(const Step *step, const DiffFile *file)
     g_autoptr(Outline) outline = outline_read(step, file->new_path);
     if (!outline)
         return;
-    g_autoptr(Pattern) option_test = pattern_printf("%s", OPTION_TEST);
-    Walk walk = {step, file, outline, option_test};
-    Arm whole = {.last = outline->lines->len};
-    g_autoptr(GArray) open = g_array_new(false, false, sizeof(Arm));
-    g_array_append_val(open, whole);
-    for (unsigned number = 1; number < outline->lines->len; number++) {
-        const char *text = outline_line(outline, number)->text;
-        text += strspn(text, " \t");
-        if (*text == '#')
-            take_directive(&walk, open, number, text + 1 + strspn(text + 1, " \t"));
-    }
-    close_arm(&walk, &whole);
+    Walk walk = {step, file, outline};
+    g_autofree char *code = without_comments(outline->text);
+    g_autoptr(GPtrArray) conditionals = find_conditionals(code);
+    EACH (const Conditional, conditional, conditionals)
+        if (conditional->earlier)
+            close_arm(&walk, conditional->earlier);
+    /* The whole file counts as an arm that tests nothing, on the empty line 0. */
+    close_arm(&walk, &(Conditional){.arm_end = outline->lines->len});
 }
