@@ -8,7 +8,7 @@
 #include "program/program.h"
 
 typedef struct {
-    Model *model;
+    const Model *model;
     Binding binding;
     const Build *build;
     Cache *cache;

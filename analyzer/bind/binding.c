@@ -1,10 +1,39 @@
 #include "bind/binding.h"
 
-#include "model/formula.h"
+#define ADD_BOUND(list, Type, ...)                                                                 \
+    g_ptr_array_add(list, g_memdup2(&(Type){__VA_ARGS__}, sizeof(Type)))
+
+Binding binding_new(const Model *model)
+{
+    Binding binding = {.names = g_array_new(false, false, sizeof(BoundName)),
+                       .flags = g_ptr_array_new_with_free_func(g_free),
+                       .facts = g_ptr_array_new_with_free_func(g_free),
+                       .states = g_ptr_array_new_with_free_func(g_free),
+                       .substitutes = g_ptr_array_new_with_free_func(g_free),
+                       .checks = g_ptr_array_new_with_free_func(g_free),
+                       .troubles = g_hash_table_new(NULL, NULL)};
+    EACH (const Flag, flag, model->flags)
+        ADD_BOUND(binding.flags, BoundFlag, .flag = flag);
+    EACH (const Fact, fact, model->facts)
+        ADD_BOUND(binding.facts, BoundFact, .fact = fact);
+    EACH (const StateVariable, state, model->states)
+        ADD_BOUND(binding.states, BoundState, .state = state);
+    EACH (const Substitute, substitute, model->substitutes)
+        ADD_BOUND(binding.substitutes, BoundSubstitute, .substitute = substitute);
+    EACH (const Rule, rule, model->rules)
+        EACH (const Check, check, rule->checks)
+            ADD_BOUND(binding.checks, BoundCheck, .check = check);
+    return binding;
+}
 
 void binding_clear(Binding *binding)
 {
     g_clear_pointer(&binding->names, g_array_unref);
+    g_clear_pointer(&binding->flags, g_ptr_array_unref);
+    g_clear_pointer(&binding->facts, g_ptr_array_unref);
+    g_clear_pointer(&binding->states, g_ptr_array_unref);
+    g_clear_pointer(&binding->substitutes, g_ptr_array_unref);
+    g_clear_pointer(&binding->checks, g_ptr_array_unref);
     g_clear_pointer(&binding->troubles, g_hash_table_unref);
 }
 
@@ -18,21 +47,28 @@ const char *bound_spelling(const Binding *binding, const char *name)
     return name;
 }
 
-const char *formula_lacks(const Formula *formula)
+/* A state variable that is only asked to be ORed in is not needed: a missing one never is. */
+static const char *name_lacks(const Binding *binding, const Formula *formula)
+{
+    if (formula->state && bound_state(binding, formula->state)->is_missing)
+        return formula->state->variable;
+    if (formula->kind == FORMULA_FLAG) {
+        const BoundFlag *bound = formula_flag(binding, formula);
+        return bound->is_missing ? bound->flag->macro : NULL;
+    }
+    if (formula->kind != FORMULA_FACT)
+        return NULL;
+    const BoundFact *bound = bound_fact(binding, (const Fact *)formula->named);
+    if (!bound->is_missing)
+        return NULL;
+    return bound->undeclared ? bound->undeclared : bound->fact->tests->pdata[0];
+}
+
+const char *formula_lacks(const Binding *binding, const Formula *formula)
 {
     if (!formula)
         return NULL;
-    const Named *named = formula->named;
-    if (formula->state && formula->state->named.missing)
-        return formula->state->variable;
-    if (named && named->missing) {
-        if (formula->kind == FORMULA_FLAG)
-            return ((const Flag *)named)->macro;
-        const Fact *fact = formula->kind == FORMULA_FACT ? (const Fact *)named : NULL;
-        if (fact)
-            return fact->undeclared ? fact->undeclared : fact->tests->pdata[0];
-        /* What the tree does not have is never ORed in or called. */
-    }
-    const char *first = formula_lacks(formula->a);
-    return first ? first : formula_lacks(formula->b);
+    const char *lacks = name_lacks(binding, formula);
+    lacks = lacks ? lacks : formula_lacks(binding, formula->a);
+    return lacks ? lacks : formula_lacks(binding, formula->b);
 }

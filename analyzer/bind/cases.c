@@ -2,7 +2,6 @@
 
 #include "bind/meaning.h"
 #include "eval/restrict.h"
-#include "model/formula.h"
 
 enum { MAX_ENTRIES = 32 };
 
@@ -38,7 +37,7 @@ static BDD assume_entries(const Situation *situation, BDD cases)
         Situation of_entry = *situation;
         of_entry.entry = found.entries[i];
         EACH (const Definition, assumption, situation->analysis->model->entries)
-            if (!formula_lacks(assumption->formula))
+            if (!formula_lacks(&situation->analysis->binding, assumption->formula))
                 cases = bdd_and(cases, bit_of(formula_term(assumption->formula, &of_entry), 0));
     }
     return cases;

@@ -91,8 +91,9 @@ static void record_errors(const Analysis *analysis, const Parsed *parsed, const 
 }
 
 /* A substitute for a name that this build does not have is expected not to compile. */
-static void record_broken_substitute(const Analysis *analysis, const Substitute *substitute)
+static void record_broken_substitute(const Analysis *analysis, const BoundSubstitute *bound)
 {
+    const Substitute *substitute = bound->substitute;
     EACH (const Entity, entity, analysis->program->entities)
         if (!entity->is_namesake && g_ptr_array_find(substitute->names, entity->name, NULL) &&
             (!substitute->is_for_assembly || !entity->body ||
@@ -100,14 +101,14 @@ static void record_broken_substitute(const Analysis *analysis, const Substitute 
             add_note(analysis->results->failures,
                      (Where){substitute->named.at.file, NULL, substitute->named.at.line, 1},
                      intern_printf("the leaf for %s does not compile: %s", entity->name,
-                                   substitute->problem));
+                                   bound->problem));
 }
 
 void record_failures(const Analysis *analysis)
 {
-    EACH (const Substitute, substitute, analysis->model->substitutes)
-        if (substitute->problem)
-            record_broken_substitute(analysis, substitute);
+    EACH (const BoundSubstitute, bound, analysis->binding.substitutes)
+        if (bound->problem)
+            record_broken_substitute(analysis, bound);
     EACH (const Parsed, parsed, analysis->troubled) {
         const char *path = build_relative(analysis->build, parsed->command->source);
         if (parsed->ir)

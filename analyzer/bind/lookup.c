@@ -60,8 +60,6 @@ static const char *describe_name(const TreeName *name)
 void bind_names(Analysis *analysis)
 {
     Binding *binding = &analysis->binding;
-    *binding =
-        (Binding){g_array_new(false, false, sizeof(BoundName)), g_hash_table_new(NULL, NULL), NULL};
     const NameGroup *group = NULL;
     const char *evidence = NULL;
     EACH (const TreeName, name, analysis->model->tree_names) {

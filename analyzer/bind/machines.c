@@ -4,7 +4,7 @@ enum { MAX_ALTERNATIVES = 4 };
 
 static BDD fact_holds(const MachineList *list, unsigned fact, bool value)
 {
-    BDD holds = bit_of(((const Fact *)list->facts->pdata[fact])->term, 0);
+    BDD holds = bit_of(((const BoundFact *)list->facts->pdata[fact])->term, 0);
     return value ? holds : bdd_not(holds);
 }
 
@@ -28,9 +28,10 @@ static void list_all(void *data)
     list_from(list, bit_of(list->exists, 0), 0, 0);
 }
 
-bool list_machines(MachineList *list, const Model *model, Term *exists, GError **error)
+bool list_machines(MachineList *list, const Model *model, const Binding *binding, Term *exists,
+                   GError **error)
 {
-    *list = (MachineList){.facts = model->facts, .exists = exists};
+    *list = (MachineList){.facts = binding->facts, .exists = exists};
     if (model->facts->len > 64 || !bits_run(list_all, list) || list->count > MAX_MACHINES)
         return fail(error, "the facts of the %s model allow more than %d kinds of machine",
                     model->arch, MAX_MACHINES);
@@ -137,9 +138,9 @@ const char *machines_describe(const MachineList *list, Machines machines)
         for (; needed; needed &= needed - 1)
             alternative = join_text(
                 alternative, ", ",
-                intern_printf("%s%s",
-                              has_bit(list->combinations[i], lowest_bit(needed)) ? "" : "no ",
-                              ((const Fact *)list->facts->pdata[lowest_bit(needed)])->named.name));
+                intern_printf(
+                    "%s%s", has_bit(list->combinations[i], lowest_bit(needed)) ? "" : "no ",
+                    ((const BoundFact *)list->facts->pdata[lowest_bit(needed)])->fact->named.name));
         text = join_text(text, "; or ", alternative);
         alternatives++;
     }

@@ -1,8 +1,8 @@
 /* Sets of the machines that a model allows: the combinations of its facts that exist. */
 #pragma once
 
+#include "bind/binding.h"
 #include "bits/bits.h"
-#include "model/model.h"
 
 enum { MAX_MACHINES = 256 };
 
@@ -12,14 +12,15 @@ typedef struct {
 
 /* All that exist. A Machines has a bit for each. */
 typedef struct {
-    const GPtrArray *facts;
+    const GPtrArray *facts; /* BoundFact */
     Term *exists;
     unsigned count;
     uint64_t combinations[MAX_MACHINES]; /* a bit for each fact */
 } MachineList;
 
 /* Fails if no machine exists, or too many do. */
-bool list_machines(MachineList *list, const Model *model, Term *exists, GError **error);
+bool list_machines(MachineList *list, const Model *model, const Binding *binding, Term *exists,
+                   GError **error);
 
 /* Within bits_run(): those on which one of the cases can happen. */
 Machines machines_having(const MachineList *list, BDD cases);

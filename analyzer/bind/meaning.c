@@ -1,7 +1,6 @@
 #include "bind/meaning.h"
 
 #include "bind/contexts.h"
-#include "model/formula.h"
 
 static const LossKind LOSS_KINDS[] = {[LOST_BY_NARROWING] = LOSS_NARROWING,
                                       [LOST_BY_COMPLEMENT] = LOSS_COMPLEMENT,
@@ -17,7 +16,9 @@ Value subject_value(const Formula *flag, const Situation *situation)
     case SUBJECT_LOST:
         return value_plain(situation->loss->lost);
     case SUBJECT_STATE:
-        return *(const Value *)g_hash_table_lookup(situation->phase->state, flag->state->entity);
+        return *(const Value *)g_hash_table_lookup(
+            situation->phase->state,
+            bound_state(&situation->analysis->binding, flag->state)->entity);
     default: {
         const Ancestry *old = store_ancestry(situation);
         return value_plain(
@@ -62,6 +63,19 @@ static bool reaches(const Call *call, const NameSet *landmark)
     return search.found;
 }
 
+/* `ors.STATE` and `erases.STATE`. */
+static Term *state_use_term(const Formula *formula, const Situation *situation)
+{
+    const Environment *environment = &situation->analysis->program->environment;
+    const BoundState *state =
+        bound_state(&situation->analysis->binding, (const StateVariable *)formula->named);
+    if (state->is_missing)
+        return term_truth(false);
+    return formula->kind == FORMULA_ORS
+               ? value_ors(environment, situation->store->value, state->entity)
+               : value_erases_alias(environment, situation->store->value, state->entity);
+}
+
 static Term *store_term(const Formula *formula, const Situation *situation)
 {
     const Environment *environment = &situation->analysis->program->environment;
@@ -93,15 +107,8 @@ static Term *store_term(const Formula *formula, const Situation *situation)
                             formula->kind == FORMULA_CHANGED_BY);
     case FORMULA_PLAIN_FRAME:
         return has_plain_frame(situation->run, store->value.term);
-    case FORMULA_ORS:
-        return formula->named->missing ? term_truth(false)
-                                       : value_ors(environment, store->value,
-                                                   ((const StateVariable *)formula->named)->entity);
     default:
-        return formula->named->missing
-                   ? term_truth(false)
-                   : value_erases_alias(environment, store->value,
-                                        ((const StateVariable *)formula->named)->entity);
+        return state_use_term(formula, situation);
     }
 }
 
@@ -130,12 +137,12 @@ Term *formula_term(const Formula *formula, const Situation *situation)
     case FORMULA_TRUE:
         return term_truth(true);
     case FORMULA_FACT:
-        return ((const Fact *)formula->named)->term;
+        return bound_fact(&situation->analysis->binding, (const Fact *)formula->named)->term;
     case FORMULA_LAST:
         return term_truth(!situation->phase->functions);
     case FORMULA_FLAG:
         return term_any(subject_value(formula, situation).term,
-                        ((const Flag *)formula->named)->mask);
+                        formula_flag(&situation->analysis->binding, formula)->mask);
     case FORMULA_EMPTY:
         return term_not(term_any(subject_value(formula, situation).term, UINT64_MAX));
     case FORMULA_CONTEXT:
@@ -187,14 +194,15 @@ Bounds formula_bounds(const Formula *formula, const Situation *situation)
                     trouble};
 }
 
-uint64_t formula_bits(const Formula *formula, const Environment *environment)
+uint64_t formula_bits(const Formula *formula, const Analysis *analysis)
 {
+    const Environment *environment = &analysis->program->environment;
     if (!formula)
         return 0;
     if (formula->subject == SUBJECT_NEW && formula->kind == FORMULA_FLAG)
-        return ((const Flag *)formula->named)->mask;
+        return formula_flag(&analysis->binding, formula)->mask;
     if (formula->subject == SUBJECT_NEW && formula->kind == FORMULA_EMPTY)
         return ~environment->frame_mask;
     return (formula->kind == FORMULA_ALIASED ? environment->alias_mask : 0) |
-           formula_bits(formula->a, environment) | formula_bits(formula->b, environment);
+           formula_bits(formula->a, analysis) | formula_bits(formula->b, analysis);
 }

@@ -15,4 +15,4 @@ Bounds formula_bounds(const Formula *formula, const Situation *situation);
 /* The value that `subject.FLAG` takes its flag from. */
 Value subject_value(const Formula *flag, const Situation *situation);
 /* The bits of the stored entry that the formula looks at. */
-uint64_t formula_bits(const Formula *formula, const Environment *environment);
+uint64_t formula_bits(const Formula *formula, const Analysis *analysis);

@@ -109,11 +109,12 @@ static const char *undeclared_name(const char *problem)
 }
 
 /* A contract on helpers or flags that this build lacks is off. Any other error is the rule's. */
-static void vet_contract(Analysis *analysis, Check *check, const char *problem)
+static void vet_contract(Analysis *analysis, BoundCheck *bound, const char *problem)
 {
-    check->problem = undeclared_name(problem);
-    miss_declaration(analysis, check->problem, check->at);
-    if (!check->problem && !find_probe(analysis, check->code))
+    const Check *check = bound->check;
+    bound->undeclared = undeclared_name(problem);
+    miss_declaration(analysis, bound->undeclared, check->at);
+    if (!bound->undeclared && !find_probe(analysis, check->code))
         add_note(analysis->results->failures, (Where){check->at.file, NULL, check->at.line, 1},
                  intern_printf("the code of a contract does not compile: %s",
                                problem ? problem : "it defines no LEAF"));
@@ -139,20 +140,20 @@ bool compile_probes(Analysis *analysis, const GPtrArray *expressions, GError **e
         miss_declaration(analysis,
                          undeclared_name(problem_of(probes, text, as_function(flag->macro))),
                          flag->named.at);
-    EACH (Fact, fact, analysis->model->facts)
-        fact->undeclared =
-            undeclared_name(problem_of(probes, text, as_function(fact->tests->pdata[0])));
-    EACH (Substitute, substitute, analysis->model->substitutes) {
-        substitute->problem = problem_of(probes, text, substitute->code);
-        Entity *function = substitute->problem ? NULL : find_probe(analysis, substitute->code);
+    EACH (BoundFact, bound, analysis->binding.facts)
+        bound->undeclared =
+            undeclared_name(problem_of(probes, text, as_function(bound->fact->tests->pdata[0])));
+    EACH (BoundSubstitute, bound, analysis->binding.substitutes) {
+        const Substitute *substitute = bound->substitute;
+        bound->problem = problem_of(probes, text, substitute->code);
+        Entity *function = bound->problem ? NULL : find_probe(analysis, substitute->code);
         for (unsigned i = 0; function && i < substitute->names->len; i++)
             program_replace(analysis->program, substitute->names->pdata[i], function,
                             substitute->is_for_assembly);
     }
-    EACH (const Rule, rule, analysis->model->rules)
-        EACH (Check, check, rule->checks)
-            if (check->code)
-                vet_contract(analysis, check, problem_of(probes, text, check->code));
+    EACH (BoundCheck, bound, analysis->binding.checks)
+        if (bound->check->code)
+            vet_contract(analysis, bound, problem_of(probes, text, bound->check->code));
     gather(analysis);
     return true;
 }

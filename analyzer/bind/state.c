@@ -23,9 +23,9 @@ static void fill_plan(const Analysis *analysis, BootPlan *plan)
         if (entry.function && entry.function->body && !term_is(entry.when, 0))
             g_array_append_val(plan->entries, entry);
     }
-    EACH (const Fact, fact, model->facts) {
-        BootGate gate = {fact->term,
-                         fact->decided_in ? find_function(analysis, fact->decided_in) : NULL};
+    EACH (const BoundFact, bound, analysis->binding.facts) {
+        const char *decider = bound->fact->decided_in;
+        BootGate gate = {bound->term, decider ? find_function(analysis, decider) : NULL};
         if (gate.decider)
             g_array_append_val(plan->gates, gate);
     }
@@ -98,13 +98,13 @@ void derive_state(Analysis *analysis)
 {
     const Model *model = analysis->model;
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    EACH (StateVariable, state, model->states) {
-        loader_want_users(analysis->loader, state->variable, UINT_MAX);
+    EACH (BoundState, bound, analysis->binding.states) {
+        loader_want_users(analysis->loader, bound->state->variable, UINT_MAX);
         gather(analysis);
-        state->entity = program_find(analysis->program, "", state->variable);
-        state->named.missing = !state->entity || !state->entity->body;
-        if (!state->named.missing)
-            g_ptr_array_add(variables, state->entity);
+        bound->entity = program_find(analysis->program, "", bound->state->variable);
+        bound->is_missing = !bound->entity || !bound->entity->body;
+        if (!bound->is_missing)
+            g_ptr_array_add(variables, bound->entity);
     }
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(BootEntry)),
                       gates = g_array_new(false, false, sizeof(BootGate));
@@ -122,14 +122,14 @@ void derive_state(Analysis *analysis)
         return;
     analysis->phases = g_ptr_array_new();
     g_ptr_array_add(analysis->phases, phase_without_state());
-    EACH (StateVariable, state, model->states) {
-        if (state->named.missing)
+    EACH (BoundState, bound, analysis->binding.states) {
+        if (bound->is_missing)
             continue;
-        state->named.missing = true;
-        state->entity->given_up = true;
+        bound->is_missing = true;
+        bound->entity->given_up = true;
         analysis->binding.foundation =
             intern_printf("the boot code could not be followed from %s to %s, so %s is unknown",
                           list_functions(model->boot_entries, true),
-                          list_functions(model->boot_ends, false), state->variable);
+                          list_functions(model->boot_ends, false), bound->state->variable);
     }
 }

@@ -1,6 +1,5 @@
 #include "bind/troubles.h"
 
-#include "model/formula.h"
 #include "model/names.h"
 
 bool miss_declaration(Analysis *analysis, const char *word, Written at)
@@ -147,10 +146,9 @@ void spread_troubles(Analysis *analysis)
         EACH (const Definition, assumption, assumptions[i])
             if (!binding->foundation)
                 binding->foundation = trouble_in(binding, assumption->formula, true);
-    EACH (const Rule, rule, model->rules)
-        EACH (Check, check, rule->checks)
-            if ((check->doubt = trouble_of_check(binding, check)))
-                report_trouble(analysis, check->doubt);
+    EACH (BoundCheck, bound, binding->checks)
+        if ((bound->doubt = trouble_of_check(binding, bound->check)))
+            report_trouble(analysis, bound->doubt);
 }
 
 static const char *missing_function(const Analysis *analysis, const NameSet *operation)
@@ -164,28 +162,30 @@ static const char *missing_function(const Analysis *analysis, const NameSet *ope
 
 static const char *check_lacks(const Analysis *analysis, const Check *check)
 {
-    if (check->required && check->required->named.missing)
+    const Binding *binding = &analysis->binding;
+    if (check->required && bound_state(binding, check->required)->is_missing)
         return check->required->variable;
-    if (check->problem)
-        return check->problem;
-    const char *lacks = formula_lacks(check->when);
+    if (bound_check(binding, check)->undeclared)
+        return bound_check(binding, check)->undeclared;
+    const char *lacks = formula_lacks(binding, check->when);
     for (unsigned i = 0; !lacks && check->explained[i]; i++)
-        lacks = formula_lacks(check->explained[i]);
+        lacks = formula_lacks(binding, check->explained[i]);
     if (!lacks && check->needs)
-        lacks = formula_lacks(check->needs);
+        lacks = formula_lacks(binding, check->needs);
     return !lacks && check->context ? missing_function(analysis, check->context) : lacks;
 }
 
-void turn_off_inapplicable(const Analysis *analysis)
+void turn_off_inapplicable(Analysis *analysis)
 {
     EACH (const Rule, rule, analysis->model->rules) {
         unsigned off = 0;
         const char *names = "";
         g_autoptr(GPtrArray) told = g_ptr_array_new();
-        EACH (Check, check, rule->checks) {
-            off += (check->lacks = check->doubt ? NULL : check_lacks(analysis, check)) != NULL;
-            if (check->lacks && add_unique(told, check->lacks))
-                names = join_text(names, " and no ", check->lacks);
+        EACH (const Check, check, rule->checks) {
+            BoundCheck *bound = analysis->binding.checks->pdata[check->index];
+            off += (bound->lacks = bound->doubt ? NULL : check_lacks(analysis, check)) != NULL;
+            if (bound->lacks && add_unique(told, bound->lacks))
+                names = join_text(names, " and no ", bound->lacks);
         }
         if (off)
             add_note(analysis->results->limits, (Where){0},

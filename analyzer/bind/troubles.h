@@ -10,7 +10,7 @@ void break_part(Analysis *analysis, const Named *part, const char *trouble);
 /* Once the probes have run: works out which checks rest on what is broken. */
 void spread_troubles(Analysis *analysis);
 /* Then turns off the checks that ask about what this build does not have. */
-void turn_off_inapplicable(const Analysis *analysis);
+void turn_off_inapplicable(Analysis *analysis);
 
 /* Makes the check incomplete. */
 void report_trouble(const Analysis *analysis, const char *trouble);

@@ -3,15 +3,15 @@
 #include "bind/meaning.h"
 #include "bind/probe.h"
 #include "bind/troubles.h"
-#include "model/formula.h"
 
-static bool find_flag(const Model *model, const char *name, uint64_t *mask, GError **error)
+static bool find_flag(const Analysis *analysis, const char *name, uint64_t *mask, GError **error)
 {
+    const Model *model = analysis->model;
     const Flag *flag = name ? model_find(model->flags, name) : NULL;
-    if (flag && flag->named.missing)
+    if (flag && bound_flag(&analysis->binding, flag)->is_missing)
         return fail(error, "the tree's headers give no constant for %s, which the %s model needs",
                     flag->macro, model->arch);
-    *mask = flag ? flag->mask : 0;
+    *mask = flag ? bound_flag(&analysis->binding, flag)->mask : 0;
     return true;
 }
 
@@ -37,36 +37,36 @@ static void vet_test(Analysis *analysis, const Fact *fact, const char *test, Ter
                                  cause ? intern_printf(", %s", cause->name) : ""));
 }
 
-static void bind_fact(Analysis *analysis, Fact *fact)
+static void bind_fact(Analysis *analysis, BoundFact *bound)
 {
+    const Fact *fact = bound->fact;
     Term *value = NULL;
     for (unsigned i = 0; !value && i < fact->tests->len; i++)
         vet_test(analysis, fact, fact->tests->pdata[i],
                  value = probed_term(analysis, fact->tests->pdata[i]));
     EACH (const char, test, fact->other_tests)
         vet_test(analysis, fact, test, probed_term(analysis, test));
-    if (!value && !fact->undeclared)
+    if (!value && !bound->undeclared)
         break_part(analysis, &fact->named,
                    intern_printf("no test of the fact %s compiles", fact->named.name));
     if (!value)
-        miss_declaration(analysis, fact->undeclared, fact->named.at);
-    fact->named.missing = !value;
-    fact->term = value ? term_any(value, UINT64_MAX) : new_choice();
+        miss_declaration(analysis, bound->undeclared, fact->named.at);
+    bound->is_missing = !value;
+    bound->term = value ? term_any(value, UINT64_MAX) : new_choice();
 }
 
 bool bind_values(Analysis *analysis, GError **error)
 {
     const Model *model = analysis->model;
     Environment *environment = &analysis->program->environment;
-
-    EACH (Flag, flag, model->flags) {
-        flag->mask = 0;
-        flag->spelling = bound_spelling(&analysis->binding, flag->macro);
-        flag->named.missing = !probed_number(analysis, flag->macro, &flag->mask);
-        environment->flag_mask |= flag->mask;
+    EACH (BoundFlag, bound, analysis->binding.flags) {
+        const Flag *flag = bound->flag;
+        bound->spelling = bound_spelling(&analysis->binding, flag->macro);
+        bound->is_missing = !probed_number(analysis, flag->macro, &bound->mask);
+        environment->flag_mask |= bound->mask;
     }
-    if (!find_flag(model, model->present_flag, &environment->present_mask, error) ||
-        !find_flag(model, model->alias_flag, &environment->alias_mask, error))
+    if (!find_flag(analysis, model->present_flag, &environment->present_mask, error) ||
+        !find_flag(analysis, model->alias_flag, &environment->alias_mask, error))
         return false;
     environment->alias_prevails = model->alias_prevails;
     probed_number(analysis, model->alias_value, &environment->alias_value);
@@ -74,12 +74,12 @@ bool bind_values(Analysis *analysis, GError **error)
         return fail(error, "the tree gives no constant for %s, which the %s model needs",
                     model->frame_mask, model->arch);
     terms_set_frame(environment->frame_mask);
-    EACH (Fact, fact, model->facts)
-        bind_fact(analysis, fact);
+    EACH (BoundFact, bound, analysis->binding.facts)
+        bind_fact(analysis, bound);
     Term *exists = term_truth(true);
     EACH (const Definition, assumption, model->machines)
         if (!assumption->formula->needs)
             exists = term_and(
                 exists, formula_term(assumption->formula, &(Situation){.analysis = analysis}));
-    return list_machines(&analysis->all_machines, model, exists, error);
+    return list_machines(&analysis->all_machines, model, &analysis->binding, exists, error);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Situation *situation;
-    const Flag *flag;
+    const BoundFlag *flag;
     const char *value;
     Trace trace;
 } Inquiry;
@@ -47,12 +47,12 @@ static void inquire(void *data)
     BDD reached = reachable_cases(situation, bddtrue, situation->store->guard),
         set = bdd_and(reached, is_set);
     inquiry->value = describe_flag(inquiry, reached, set);
-    const GPtrArray *states = situation->analysis->model->states;
+    const GPtrArray *states = situation->analysis->binding.states;
     TraceRequest request = {
         &situation->run->arena, &situation->analysis->program->environment,
         pick_witness(situation, set == bddfalse ? reached : set), inquiry->flag->spelling,
         states->len && inquiry->flag->mask & situation->analysis->program->environment.alias_mask
-            ? ((const StateVariable *)states->pdata[states->len - 1])->entity
+            ? ((const BoundState *)states->pdata[states->len - 1])->entity
             : NULL};
     if (reached != bddfalse)
         inquiry->trace =
@@ -67,7 +67,7 @@ void explain_store(const Situation *situation, GPtrArray *explanations)
     explanation->where = where_of(program, store_site(program, situation->store));
     explanation->root = situation->run->root->function->name;
     explanation->area = situation_area(situation);
-    EACH (const Flag, flag, situation->analysis->model->flags) {
+    EACH (const BoundFlag, flag, situation->analysis->binding.flags) {
         Inquiry inquiry = {.situation = situation, .flag = flag};
         if (!flag->mask)
             continue;

@@ -1,7 +1,6 @@
 #include "explain/finding.h"
 
 #include "bind/contexts.h"
-#include "model/formula.h"
 
 enum { MAX_STEPS = 1000 };
 
@@ -71,8 +70,8 @@ static void blame(const Situation *situation, const Check *check, const Cause *c
     if (!point.frame && trace->write.frame && (trace->passed_filter || !situation->store))
         point = trace->write;
     draft->escaped_filter = !point.frame && check->filter && trace->spelling && trace->origin.frame;
-    EACH (const StateVariable, state, situation->analysis->model->states)
-        draft->escaped_filter &= !state->named.missing;
+    EACH (const BoundState, state, situation->analysis->binding.states)
+        draft->escaped_filter &= !state->is_missing;
     if (!point.frame && trace->origin.frame && !trace->from_entry) {
         point = trace->origin;
         finding->spelling = trace->spelling;

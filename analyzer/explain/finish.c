@@ -7,10 +7,10 @@
 
 static void list_macros(const Analysis *analysis, Finding *finding)
 {
-    EACH (const Flag, flag, analysis->model->flags) {
-        if (!finding->flag || flag->letter != finding->flag)
+    EACH (const BoundFlag, bound, analysis->binding.flags) {
+        if (!finding->flag || bound->flag->letter != finding->flag)
             continue;
-        g_autofree char *name = g_regex_escape_string(flag->spelling, -1);
+        g_autofree char *name = g_regex_escape_string(bound->spelling, -1);
         g_autoptr(Pattern) wanted = pattern_printf("^%s$", name);
         g_autoptr(GPtrArray) chain =
             macro_chain(loader_index(analysis->loader), finding->spelling, wanted);

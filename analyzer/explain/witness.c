@@ -2,7 +2,6 @@
 
 #include "bind/meaning.h"
 #include "explain/draft.h"
-#include "model/formula.h"
 
 static BDD prefer(BDD cases, BDD wish)
 {
@@ -10,20 +9,20 @@ static BDD prefer(BDD cases, BDD wish)
     return narrowed == bddfalse ? cases : narrowed;
 }
 
-static BDD has_flag(Term *entry, const Flag *flag)
+static BDD has_flag(Term *entry, const BoundFlag *bound)
 {
-    return bit_of(term_any(entry, flag->mask), 0);
+    return bit_of(term_any(entry, bound->mask), 0);
 }
 
 /* An example reads best with an entry that looks like an everyday one. */
 BDD pick_witness(const Situation *situation, BDD cases)
 {
-    const Model *model = situation->analysis->model;
+    const Binding *binding = &situation->analysis->binding;
     const Ancestry *old = situation->store ? store_ancestry(situation) : NULL;
-    EACH (const Flag, flag, model->flags)
-        if (old && flag->letter)
-            cases = prefer(cases, flag->typical ? has_flag(old->entry, flag)
-                                                : bdd_not(has_flag(old->entry, flag)));
+    EACH (const BoundFlag, bound, binding->flags)
+        if (old && bound->flag->letter)
+            cases = prefer(cases, bound->flag->typical ? has_flag(old->entry, bound)
+                                                       : bdd_not(has_flag(old->entry, bound)));
     return bdd_satone(cases);
 }
 
@@ -43,56 +42,59 @@ static const char *describe_switches(const Frame *frame, BDD cases)
     return text;
 }
 
-static uint64_t flags_in(const Model *model, Term *entry, BDD witness)
+static uint64_t flags_in(const Binding *binding, Term *entry, BDD witness)
 {
     uint64_t flags = 0;
-    EACH (const Flag, flag, model->flags)
-        if (flag->letter && bits_hold(has_flag(entry, flag), witness))
-            flags |= flag->mask;
+    EACH (const BoundFlag, bound, binding->flags)
+        if (bound->flag->letter && bits_hold(has_flag(entry, bound), witness))
+            flags |= bound->mask;
     return flags;
 }
 
 /* Shows each everyday flag and those of `shown`, as its letter or as dashes. */
-static const char *describe_entry(const Model *model, uint64_t flags, uint64_t shown)
+static const char *describe_entry(const Binding *binding, uint64_t flags, uint64_t shown)
 {
     const char *text = "";
-    EACH (const Flag, flag, model->flags)
-        if (flag->letter && flag->mask && (flag->typical || flag->mask & shown))
-            text = join_text(text, " ",
-                             flags & flag->mask
-                                 ? flag->letter
-                                 : intern_printf("%.*s", (int)strlen(flag->letter), "--------"));
+    EACH (const BoundFlag, bound, binding->flags)
+        if (bound->flag->letter && bound->mask && (bound->flag->typical || bound->mask & shown))
+            text = join_text(
+                text, " ",
+                flags & bound->mask
+                    ? bound->flag->letter
+                    : intern_printf("%.*s", (int)strlen(bound->flag->letter), "--------"));
     return text;
 }
 
 static void describe_entries(const Situation *situation, BDD witness, Cause *cause)
 {
-    const Model *model = situation->analysis->model;
+    const Binding *binding = &situation->analysis->binding;
     const Ancestry *old = store_ancestry(situation);
     bool has_old = old && bits_hold(bit_of(old->exists, 0), witness);
-    uint64_t before = has_old ? flags_in(model, old->entry, witness) : 0,
-             after = flags_in(model, situation->store->value.term, witness);
-    cause->before = has_old ? describe_entry(model, before, before | after) : NULL;
-    cause->after = describe_entry(model, after, before | after);
+    uint64_t before = has_old ? flags_in(binding, old->entry, witness) : 0,
+             after = flags_in(binding, situation->store->value.term, witness);
+    cause->before = has_old ? describe_entry(binding, before, before | after) : NULL;
+    cause->after = describe_entry(binding, after, before | after);
     for (unsigned i = 0; i < MAX_EXPLAINED; i++) {
         for (Step *step = cause->traces[i].first; step; step = step->next) {
-            uint64_t flags = step->value ? flags_in(model, step->value, witness) : 0;
-            step->entry = step->value ? describe_entry(model, flags, before | after | flags) : NULL;
+            uint64_t flags = step->value ? flags_in(binding, step->value, witness) : 0;
+            step->entry =
+                step->value ? describe_entry(binding, flags, before | after | flags) : NULL;
         }
     }
 }
 
 Cause describe_cause(const Situation *situation, const Check *check, BDD cases)
 {
+    const Binding *binding = &situation->analysis->binding;
     Cause cause = {0};
     TraceRequest request = {&situation->run->arena, &situation->analysis->program->environment,
                             pick_witness(situation, cases), NULL,
-                            check->filter ? check->filter->entity : NULL};
+                            check->filter ? bound_state(binding, check->filter)->entity : NULL};
     for (unsigned i = 0; check->explained[i]; i++) {
-        const Flag *flag = (const Flag *)check->explained[i]->named;
-        request.name = flag->spelling;
+        const BoundFlag *bound = formula_flag(binding, check->explained[i]);
+        request.name = bound->spelling;
         cause.traces[i] = trace_bit(&request, subject_value(check->explained[i], situation),
-                                    lowest_bit(flag->mask));
+                                    lowest_bit(bound->mask));
         cases = prefer(cases, cause.traces[i].choices);
     }
     cause.machines = machines_having(&situation->analysis->all_machines, cases);

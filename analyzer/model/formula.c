@@ -9,7 +9,7 @@ typedef struct {
     unsigned sees, depth;
 } Parser;
 
-static Formula *make(Parser *parser, Formula formula)
+static const Formula *make(Parser *parser, Formula formula)
 {
     formula.needs |= (formula.a ? formula.a->needs : 0) | (formula.b ? formula.b->needs : 0);
     formula.size =
@@ -21,7 +21,7 @@ static Formula *make(Parser *parser, Formula formula)
     return made;
 }
 
-static Formula *complain(Parser *parser, const char *problem)
+static const Formula *complain(Parser *parser, const char *problem)
 {
     if (!parser->problem)
         parser->problem = problem;
@@ -37,7 +37,7 @@ static bool accept(Parser *parser, const char *token)
     return true;
 }
 
-static Formula *resolve_word(Parser *parser, const char *word)
+static const Formula *resolve_word(Parser *parser, const char *word)
 {
     static const struct {
         const char *word;
@@ -62,7 +62,7 @@ static Formula *resolve_word(Parser *parser, const char *word)
     return definition ? definition->formula : NULL;
 }
 
-static Formula *resolve_flag(Parser *parser, const char *subject, const char *name)
+static const Formula *resolve_flag(Parser *parser, const char *subject, const char *name)
 {
     Formula formula = {
         .kind = FORMULA_FLAG, .named = model_find(parser->model->flags, name), .needs = SEES_STORE};
@@ -89,7 +89,7 @@ static Formula *resolve_flag(Parser *parser, const char *subject, const char *na
     return make(parser, formula);
 }
 
-static Formula *resolve_pair(Parser *parser, const char *prefix, const char *name)
+static const Formula *resolve_pair(Parser *parser, const char *prefix, const char *name)
 {
     const Model *model = parser->model;
     const struct {
@@ -126,7 +126,7 @@ static Formula *resolve_pair(Parser *parser, const char *prefix, const char *nam
     return resolve_flag(parser, prefix, name);
 }
 
-static Formula *parse_name(Parser *parser)
+static const Formula *parse_name(Parser *parser)
 {
     const char *start = parser->at;
     while (g_ascii_isalnum(*parser->at) || *parser->at == '_' || *parser->at == '.')
@@ -136,7 +136,7 @@ static Formula *parse_name(Parser *parser)
                                        : "it ends where a name is expected");
     g_autofree char *word = g_strndup(start, (size_t)(parser->at - start));
     g_auto(GStrv) parts = g_strsplit(word, ".", 2);
-    Formula *formula =
+    const Formula *formula =
         parts[1] ? resolve_pair(parser, parts[0], parts[1]) : resolve_word(parser, word);
     if (!formula)
         return complain(parser, intern_printf("the model defines no '%s'", word));
@@ -145,18 +145,18 @@ static Formula *parse_name(Parser *parser)
     return formula;
 }
 
-static Formula *parse_implication(Parser *parser);
+static const Formula *parse_implication(Parser *parser);
 
-static Formula *negate(Parser *parser, const Formula *formula)
+static const Formula *negate(Parser *parser, const Formula *formula)
 {
     return make(parser, (Formula){.kind = FORMULA_NOT, .a = formula});
 }
 
-static Formula *parse_primary(Parser *parser)
+static const Formula *parse_primary(Parser *parser)
 {
     if (++parser->depth > MAX_NESTING)
         return complain(parser, "it is nested too deeply");
-    Formula *formula = NULL;
+    const Formula *formula = NULL;
     if (accept(parser, "!")) {
         formula = negate(parser, parse_primary(parser));
     } else if (accept(parser, "(")) {
@@ -170,31 +170,31 @@ static Formula *parse_primary(Parser *parser)
     return formula;
 }
 
-static Formula *parse_equality(Parser *parser)
+static const Formula *parse_equality(Parser *parser)
 {
-    Formula *left = parse_primary(parser);
+    const Formula *left = parse_primary(parser);
     bool differs = accept(parser, "!=");
     if (!differs && !accept(parser, "=="))
         return left;
-    Formula *same =
+    const Formula *same =
         make(parser, (Formula){.kind = FORMULA_SAME, .a = left, .b = parse_primary(parser)});
     return differs ? negate(parser, same) : same;
 }
 
-static Formula *parse_chain(Parser *parser, FormulaKind kind)
+static const Formula *parse_chain(Parser *parser, FormulaKind kind)
 {
-    Formula *chain = NULL;
+    const Formula *chain = NULL;
     do {
-        Formula *next =
+        const Formula *next =
             kind == FORMULA_OR ? parse_chain(parser, FORMULA_AND) : parse_equality(parser);
         chain = chain ? make(parser, (Formula){.kind = kind, .a = chain, .b = next}) : next;
     } while (!parser->problem && accept(parser, kind == FORMULA_OR ? "||" : "&&"));
     return chain;
 }
 
-static Formula *parse_implication(Parser *parser)
+static const Formula *parse_implication(Parser *parser)
 {
-    Formula *left = parse_chain(parser, FORMULA_OR);
+    const Formula *left = parse_chain(parser, FORMULA_OR);
     if (!accept(parser, "->"))
         return left;
     return make(parser, (Formula){.kind = FORMULA_OR,
@@ -202,10 +202,11 @@ static Formula *parse_implication(Parser *parser)
                                   .b = parse_chain(parser, FORMULA_OR)});
 }
 
-Formula *formula_parse(Model *model, const char *text, unsigned sees, Written at, GError **error)
+const Formula *formula_parse(Model *model, const char *text, unsigned sees, Written at,
+                             GError **error)
 {
     Parser parser = {.model = model, .at = text, .sees = sees};
-    Formula *formula = parse_implication(&parser);
+    const Formula *formula = parse_implication(&parser);
     if (accept(&parser, "") && *parser.at)
         complain(&parser, intern_printf("expected &&, || or the end at '%.20s'", parser.at));
     if (!parser.problem)

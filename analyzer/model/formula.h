@@ -59,7 +59,8 @@ struct Formula {
 };
 
 /* Definitions are expanded, so one must come before its first use. */
-Formula *formula_parse(Model *model, const char *text, unsigned sees, Written at, GError **error);
+const Formula *formula_parse(Model *model, const char *text, unsigned sees, Written at,
+                             GError **error);
 
 /* Whether it asks if the code belongs to a context, or the value passed a helper. */
 static inline bool formula_is_membership(const Formula *formula)

@@ -1,8 +1,8 @@
 #include "model/model.h"
 
-void *model_find(const GPtrArray *list, const char *name)
+const void *model_find(const GPtrArray *list, const char *name)
 {
-    EACH (Named, named, list)
+    EACH (const Named, named, list)
         if (g_strcmp0(named->name, name) == 0)
             return named;
     return NULL;

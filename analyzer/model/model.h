@@ -1,5 +1,7 @@
-/* An architecture's model and the rules that go with it, as read from YAML. docs/rules.md is the
- * reference. */
+/*
+ * An architecture's model and the rules that go with it, as read from YAML. docs/rules.md is the
+ * reference. It does not change once it is loaded: what its parts are in one build is a Binding.
+ */
 #pragma once
 
 #include "base/pattern.h"
@@ -14,7 +16,7 @@ typedef struct Formula Formula;
 typedef struct {
     Written at;
     const char *name, *reason;
-    bool missing; /* this tree or configuration does not have it */
+    unsigned index; /* of a flag, fact, state variable or substitute: its place in their list */
 } Named;
 
 /* Names of the tree that the model relies on, and when a tree must have them. */
@@ -35,9 +37,7 @@ typedef struct {
 typedef struct {
     Named named;
     const char *macro, *letter;
-    const char *spelling; /* the macro's name in this tree */
-    bool typical;         /* set in the entry that an example shows */
-    uint64_t mask;
+    bool typical; /* set in the entry that an example shows */
 } Flag;
 
 typedef struct {
@@ -45,14 +45,11 @@ typedef struct {
     GPtrArray *tests;       /* C expressions; the first that compiles is used */
     GPtrArray *other_tests; /* other ways in which the tree's code asks the same */
     const char *decided_in;
-    const char *undeclared; /* a name in its first test that the tree lacks */
-    struct Term *term;
 } Fact;
 
 typedef struct {
     Named named;
     const char *variable;
-    struct Entity *entity;
 } StateVariable;
 
 typedef struct {
@@ -68,7 +65,6 @@ typedef struct {
     GPtrArray *names;
     const char *code;
     bool is_for_assembly; /* a body that is all C is read instead */
-    const char *problem;  /* why the code does not compile in this build */
 } Substitute;
 
 /* Names that stand for one thing: the functions of a context or an operation, or a landmark's
@@ -83,7 +79,7 @@ typedef struct {
 typedef struct {
     Named named;
     const char *text;
-    Formula *formula;
+    const Formula *formula;
 } Definition;
 
 typedef struct {
@@ -97,7 +93,7 @@ typedef struct {
     Named named;
     const char *also_text;
     bool user_visible;
-    Formula *also; /* stores that land here although their own area is another, or none */
+    const Formula *also; /* stores that land here although their own area is another, or none */
 } Area;
 
 /* Assembly files that hold page tables. */
@@ -131,7 +127,7 @@ typedef struct {
     GPtrArray *tree_names;
     GHashTable *by_spelling; /* -> GSList of TreeName */
     GArray *flag_rules;      /* FlagRule */
-    Formula *makes_global, *makes_local;
+    const Formula *makes_global, *makes_local;
     GPtrArray *kinds; /* type names, those that hold flags first */
     GPtrArray *kind_groups;
     unsigned flag_kinds;
@@ -164,16 +160,14 @@ typedef struct {
     GPtrArray *about;
 
     const Rule *rule;
+    unsigned index; /* among the checks of all rules */
     Occasion on;
     Severity severity;
     Blame blames;
-    Formula *when, *needs;
-    Formula *explained[4];
+    const Formula *when, *needs;
+    const Formula *explained[4];
     const NameSet *context;
     const StateVariable *filter, *required;
-    const char *problem; /* the name that keeps its code from compiling */
-    const char *lacks;   /* the missing name that turns it off */
-    const char *doubt;   /* why the model cannot decide it in this tree */
 } Check;
 
 struct Rule {
@@ -186,5 +180,5 @@ void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
 /* The record of this name in one of the model's lists, or NULL. */
-void *model_find(const GPtrArray *list, const char *name);
+const void *model_find(const GPtrArray *list, const char *name);
 const Rule *model_rule(const Model *model, const char *id);

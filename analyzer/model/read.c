@@ -108,7 +108,7 @@ static bool read_user_folder(Loading *loading, const char *folder, GError **erro
 static bool compile_sets(GPtrArray *sets, GError **error)
 {
     for (unsigned i = 0; i < sets->len; i++) {
-        NameSet *set = sets->pdata[i], *first = model_find(sets, set->named.name);
+        const NameSet *set = sets->pdata[i], *first = model_find(sets, set->named.name);
         g_autoptr(Pattern) tried = NULL;
         if (first == set)
             continue;
@@ -170,8 +170,8 @@ static bool parse_all(Model *model, const GPtrArray *definitions, unsigned sees,
     return true;
 }
 
-static bool parse_optional(Model *model, const char *const *text, unsigned sees, Formula **formula,
-                           GError **error)
+static bool parse_optional(Model *model, const char *const *text, unsigned sees,
+                           const Formula **formula, GError **error)
 {
     return !*text ||
            (*formula = formula_parse(model, *text, sees, schema_place(&model->pool, text), error));
@@ -342,6 +342,19 @@ static bool list_flag_rules(Model *model, GError **error)
     return true;
 }
 
+static void number_parts(Model *model)
+{
+    const GPtrArray *const lists[] = {model->flags, model->facts, model->states,
+                                      model->substitutes};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (unsigned index = 0; index < lists[i]->len; index++)
+            ((Named *)lists[i]->pdata[index])->index = index;
+    unsigned count = 0;
+    EACH (const Rule, rule, model->rules)
+        EACH (Check, check, rule->checks)
+            check->index = count++;
+}
+
 static bool resolve_model(Model *model, GError **error)
 {
     if (!model->kbuild_arch || !model->target || !model->frame_mask)
@@ -351,6 +364,7 @@ static bool resolve_model(Model *model, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (flags[i] && !model_find(model->flags, flags[i]))
             return fail_at(error, model->at, "the model has no flag '%s'", flags[i]);
+    number_parts(model);
     return list_kinds(model, error) && list_tree_names(model, error) &&
            list_flag_rules(model, error) &&
            compile_names(model->vocabulary, "\\b", "\\b", model->at, &model->vocabulary_pattern,

@@ -9,7 +9,9 @@ void check_state(Analysis *analysis)
     g_autoptr(Run) scratch = run_new(analysis->program, &(RunOptions){0});
     EACH (const Rule, rule, analysis->model->rules) {
         EACH (const Check, check, rule->checks) {
-            for (unsigned i = 0; check_applies(check, ON_BOOT) && i < analysis->phases->len; i++) {
+            for (unsigned i = 0;
+                 check_applies(&analysis->binding, check, ON_BOOT) && i < analysis->phases->len;
+                 i++) {
                 Situation situation = {analysis, scratch, .phase = analysis->phases->pdata[i]};
                 Judgment judgment =
                     judge(&situation, check, formula_term(check->when, &situation), NULL);

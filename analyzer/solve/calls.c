@@ -2,7 +2,6 @@
 
 #include "bind/meaning.h"
 #include "explain/finding.h"
-#include "model/formula.h"
 #include "solve/judge.h"
 
 static bool is_operation(const Analysis *analysis, const Entity *function, const Formula *formula)
@@ -143,9 +142,9 @@ void check_calls(Analysis *analysis)
 {
     EACH (const Rule, rule, analysis->model->rules) {
         EACH (const Check, check, rule->checks) {
-            if (check_applies(check, ON_CALL))
+            if (check_applies(&analysis->binding, check, ON_CALL))
                 check_arguments(analysis, check);
-            if (check_applies(check, ON_RETURN))
+            if (check_applies(&analysis->binding, check, ON_RETURN))
                 check_duty(analysis, check);
         }
     }

@@ -67,9 +67,8 @@ static Digest digest_premises(const Analysis *analysis)
         if (entity->consulted & CONSULT_BODY && entity->body)
             digest = digest_number(digest, entity->body->position.line);
     }
-    EACH (const Rule, rule, analysis->model->rules)
-        EACH (const Check, check, rule->checks)
-            digest = digest_text(digest + (check->lacks != NULL), check->doubt ? check->doubt : "");
+    EACH (const BoundCheck, check, analysis->binding.checks)
+        digest = digest_text(digest + (check->lacks != NULL), check->doubt ? check->doubt : "");
     for (unsigned i = 0; i < analysis->binding.names->len; i++) {
         const char *trouble = g_array_index(analysis->binding.names, BoundName, i).trouble;
         digest = trouble ? digest_text(digest, trouble) : digest;
@@ -122,7 +121,7 @@ static bool is_repeatable(const Analysis *analysis)
            !analysis->results->model_is_broken;
 }
 
-static Results *check_anew(Model *model, const Build *build, Cache *cache, Index *index,
+static Results *check_anew(const Model *model, const Build *build, Cache *cache, Index *index,
                            const CheckOptions *options, Digest key, GError **error)
 {
     ParserOptions parsing = parser_options(model, options);
@@ -140,6 +139,7 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
     results->files_in_build = build->commands->len;
     Environment environment = describe_architecture(model, traits);
     Analysis analysis = {.model = model,
+                         .binding = binding_new(model),
                          .build = build,
                          .cache = cache,
                          .files = cache_files(cache),
@@ -165,8 +165,8 @@ static Results *check_anew(Model *model, const Build *build, Cache *cache, Index
     return done ? g_steal_pointer(&results) : NULL;
 }
 
-Results *check_build(Model *model, const Build *build, Cache *cache, const CheckOptions *options,
-                     GError **error)
+Results *check_build(const Model *model, const Build *build, Cache *cache,
+                     const CheckOptions *options, GError **error)
 {
     progress("pteflow: selecting files");
     g_autoptr(Index) index = index_new(build, cache, model->vocabulary_pattern);
@@ -183,7 +183,7 @@ Results *check_build(Model *model, const Build *build, Cache *cache, const Check
     return results;
 }
 
-bool print_ir(Model *model, const Build *build, Cache *cache, const CheckOptions *options,
+bool print_ir(const Model *model, const Build *build, Cache *cache, const CheckOptions *options,
               const char *file, const char *function, GString *out, GError **error)
 {
     ParserOptions parsing = parser_options(model, options);

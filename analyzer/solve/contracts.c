@@ -13,13 +13,13 @@ static bool enter_subject(G_GNUC_UNUSED Run *run, const Call *call, void *check)
             g_ptr_array_find(((const Check *)check)->about, call->callee->name, NULL));
 }
 
-static const char *name_bits(const Model *model, uint64_t bits)
+static const char *name_bits(const Binding *binding, uint64_t bits)
 {
     const char *names = "";
     uint64_t named = 0;
-    EACH (const Flag, flag, model->flags) {
+    EACH (const BoundFlag, flag, binding->flags) {
         const char *name = flag->mask & bits & ~named ? flag->spelling : "";
-        EACH (const Flag, other, model->flags)
+        EACH (const BoundFlag, other, binding->flags)
             if (*name && other != flag && other->mask == flag->mask)
                 name = join_text(name, " or ", other->spelling);
         names = join_text(names, ", ", name);
@@ -61,7 +61,7 @@ static void describe_masks(const Analysis *analysis, const Entity *function, uin
                  intern_printf("%s is defined here", name));
         add_note(finding->trace, where,
                  intern_printf("%s is used here, and decides about %s", name,
-                               name_bits(analysis->model, bits)));
+                               name_bits(&analysis->binding, bits)));
     }
 }
 
@@ -86,7 +86,7 @@ static void place(const Analysis *analysis, const Run *run, const Check *check, 
     if (!finding->where.file)
         finding->where = (Where){check->at.file, "", check->at.line, 1};
     add_note(finding->trace, finding->where,
-             intern_printf("the result is wrong in %s", name_bits(analysis->model, bits)));
+             intern_printf("the result is wrong in %s", name_bits(&analysis->binding, bits)));
 }
 
 static void try_contract(const Analysis *analysis, const Check *check)
@@ -133,7 +133,8 @@ void check_contracts(Analysis *analysis)
     terms_set_frame(environment->frame_mask = 0);
     EACH (const Rule, rule, analysis->model->rules)
         EACH (const Check, check, rule->checks)
-            if (check_applies(check, ON_CONTRACT) && find_probe(analysis, check->code))
+            if (check_applies(&analysis->binding, check, ON_CONTRACT) &&
+                find_probe(analysis, check->code))
                 try_contract(analysis, check);
     terms_set_frame(environment->frame_mask = frame);
 }

@@ -9,7 +9,7 @@ typedef struct {
     const Situation *situation;
     const Check *check;
     Machines machines;
-    const Flag *flag;
+    const BoundFlag *lost;
 } LossSearch;
 
 /* Flags that are not known may be any: the conversion is wrong for whoever passes them. */
@@ -23,10 +23,10 @@ static void find_lost_flag(void *data)
         bit_of(term_and(formula_term(search->check->when, situation), term_any(lost, UINT64_MAX)),
                0),
         situation->loss->guard);
-    search->flag = NULL;
-    EACH (const Flag, flag, situation->analysis->model->flags)
-        if (!search->flag && bdd_and(cases, bit_of(term_any(lost, flag->mask), 0)) != bddfalse)
-            search->flag = flag;
+    search->lost = NULL;
+    EACH (const BoundFlag, flag, situation->analysis->binding.flags)
+        if (!search->lost && bdd_and(cases, bit_of(term_any(lost, flag->mask), 0)) != bddfalse)
+            search->lost = flag;
     search->machines = machines_having(&situation->analysis->all_machines, cases);
 }
 
@@ -39,8 +39,8 @@ static Draft *describe_loss(const LossSearch *search)
     draft->machines = search->machines;
     draft->is_one_for_function = true;
     finding->where = where_of(program, point_in_tree(loss->point));
-    finding->flag = search->flag->letter;
-    add_note(finding->trace, finding->where, intern_printf("%s is lost", search->flag->spelling));
+    finding->flag = search->lost->flag->letter;
+    add_note(finding->trace, finding->where, intern_printf("%s is lost", search->lost->spelling));
     Point use = loss->use;
     while (use.frame->caller && use.frame != loss->point.frame &&
            is_accessor(program, use.frame->function))
@@ -55,8 +55,8 @@ void judge_loss(const Situation *situation, GPtrArray *drafts)
     EACH (const Rule, rule, situation->analysis->model->rules) {
         EACH (const Check, check, rule->checks) {
             LossSearch search = {.situation = situation, .check = check};
-            if (check_applies(check, ON_CONVERSION) && bits_run(find_lost_flag, &search) &&
-                search.flag)
+            if (check_applies(&situation->analysis->binding, check, ON_CONVERSION) &&
+                bits_run(find_lost_flag, &search) && search.lost)
                 g_ptr_array_add(drafts, describe_loss(&search));
         }
     }

@@ -3,11 +3,12 @@
 #include "bind/contexts.h"
 #include "bind/probe.h"
 
-static ModelPart *add_part(const Analysis *analysis, const char *kind, const Named *named)
+static ModelPart *add_part(const Analysis *analysis, const char *kind, const Named *named,
+                           bool is_missing)
 {
     ModelPart *part = results_add_part(analysis->results, kind, named->name);
     const char *trouble = g_hash_table_lookup(analysis->binding.troubles, named);
-    part->state = named->missing ? PART_ABSENT : PART_BOUND;
+    part->state = is_missing ? PART_ABSENT : PART_BOUND;
     if (trouble)
         *part = (ModelPart){kind, named->name, PART_BROKEN, trouble, part->places, part->excused};
     return part;
@@ -44,25 +45,25 @@ static void describe_names(const Analysis *analysis)
 
 static void describe_values(const Analysis *analysis)
 {
-    const Model *model = analysis->model;
-    EACH (const Flag, flag, model->flags) {
-        ModelPart *part = add_part(analysis, "flag", &flag->named);
+    const Binding *binding = &analysis->binding;
+    EACH (const BoundFlag, bound, binding->flags) {
+        ModelPart *part = add_part(analysis, "flag", &bound->flag->named, bound->is_missing);
         if (part->state == PART_BOUND)
-            part->detail = intern_printf("%#" G_GINT64_MODIFIER "x", flag->mask);
+            part->detail = intern_printf("%#" G_GINT64_MODIFIER "x", bound->mask);
     }
-    EACH (const Fact, fact, model->facts) {
-        ModelPart *part = add_part(analysis, "fact", &fact->named);
+    EACH (const BoundFact, bound, binding->facts) {
+        ModelPart *part = add_part(analysis, "fact", &bound->fact->named, bound->is_missing);
         const char *const DETAILS[2][2] = {{"", "never"}, {"always", "on some machines"}};
         if (part->state == PART_BOUND)
             part->detail =
-                DETAILS[machines_any(machines_where(&analysis->all_machines, fact->term))]
+                DETAILS[machines_any(machines_where(&analysis->all_machines, bound->term))]
                        [machines_any(
-                           machines_where(&analysis->all_machines, term_not(fact->term)))];
+                           machines_where(&analysis->all_machines, term_not(bound->term)))];
     }
-    EACH (const StateVariable, state, model->states) {
-        ModelPart *part = add_part(analysis, "state", &state->named);
+    EACH (const BoundState, bound, binding->states) {
+        ModelPart *part = add_part(analysis, "state", &bound->state->named, bound->is_missing);
         if (part->state == PART_BOUND)
-            add_note(part->places, definition_of(analysis, state->entity), state->variable);
+            add_note(part->places, definition_of(analysis, bound->entity), bound->state->variable);
     }
 }
 
@@ -81,7 +82,7 @@ static void describe_substitute(const Analysis *analysis, const Substitute *subs
 static void describe_set(const Analysis *analysis, const char *kind, const NameSet *set,
                          GHashTable *enclosing)
 {
-    ModelPart *part = add_part(analysis, kind, &set->named);
+    ModelPart *part = add_part(analysis, kind, &set->named, false);
     EACH (Entity, entity, analysis->program->entities) {
         if (!entity->body || entity->class != ENTITY_FUNCTION || !is_member(set, entity))
             continue;
@@ -112,8 +113,9 @@ static void describe_rule(const Analysis *analysis, const Rule *rule)
     ModelPart *part = results_add_part(analysis->results, "rule", rule->id);
     unsigned on = 0;
     EACH (const Check, check, rule->checks) {
-        on += !check->lacks && !check->doubt;
-        if (check->doubt)
+        const BoundCheck *bound = bound_check(&analysis->binding, check);
+        on += !bound->lacks && !bound->doubt;
+        if (bound->doubt)
             part->state = PART_BROKEN;
     }
     if (!on && part->state == PART_BOUND)

@@ -128,7 +128,7 @@ Judgment judge(const Situation *situation, const Check *check, Term *fails, cons
         return (Judgment){0};
     Query query = {.situation = situation,
                    .check = check,
-                   .bits = formula_bits(check->when, &situation->analysis->program->environment),
+                   .bits = formula_bits(check->when, situation->analysis),
                    .fails = fails,
                    .guard = guard};
     if (!bits_run(decide_query, &query))

@@ -33,7 +33,7 @@ bool note_area_stores(const Situation *situation, Where site, GArray *area_store
             AreaStore *area_store = find_area_store(
                 area_stores, (AreaStore){.site = site, .area = i, .is_global = global});
             Judgment judgment = judge_machines(
-                situation, formula_bits(question, &situation->analysis->program->environment),
+                situation, formula_bits(question, situation->analysis),
                 term_and(inside, formula_term(question, situation)), area_store->certain);
             area_store->certain = machines_either(area_store->certain, judgment.certain);
             Machines *doubtful = judgment.callers_know ? &area_store->open : &area_store->doubtful;
@@ -135,7 +135,7 @@ Map *draw_map(const Analysis *analysis)
             machines_where(&analysis->all_machines,
                            formula_term(kind->formula, &(Situation){.analysis = analysis}));
         MapMachine machine = {kind->named.name, kind->named.reason};
-        if (!machines_any(machines) || formula_lacks(kind->formula))
+        if (!machines_any(machines) || formula_lacks(&analysis->binding, kind->formula))
             continue;
         g_array_append_val(columns, machines);
         g_array_append_val(map->machines, machine);

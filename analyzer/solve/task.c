@@ -4,7 +4,6 @@
 #include "bind/meaning.h"
 #include "explain/explain.h"
 #include "explain/finding.h"
-#include "model/formula.h"
 #include "solve/conversions.h"
 #include "solve/describe.h"
 #include "solve/judge.h"
@@ -192,11 +191,13 @@ static void judge_store(Task *task, const Situation *situation)
     const Flow *flow = situation->store->value.flow;
     EACH (const Rule, rule, analysis->model->rules) {
         EACH (const Check, check, rule->checks) {
-            if (check->doubt && (check->on == ON_STORE || check->on == ON_CONVERSION))
-                add_trouble(task, outcome_of(situation, check, site), check->doubt, true);
-            if (check_applies(check, early ? ON_EARLY_STORE : ON_STORE))
+            const char *doubt = bound_check(&analysis->binding, check)->doubt;
+            if (doubt && (check->on == ON_STORE || check->on == ON_CONVERSION))
+                add_trouble(task, outcome_of(situation, check, site), doubt, true);
+            if (check_applies(&analysis->binding, check, early ? ON_EARLY_STORE : ON_STORE))
                 open |= apply_check(task, situation, check, site);
-            if (check_applies(check, ON_CONVERSION) && flow && flow->is_truncated)
+            if (check_applies(&analysis->binding, check, ON_CONVERSION) && flow &&
+                flow->is_truncated)
                 add_outcome(task, (Outcome){.site = where_of(analysis->program, site),
                                             .verdict = {rule->id, VERDICT_VIOLATED, NULL}});
         }
