@@ -1,5 +1,7 @@
 #include "reports/export.h"
 
+#include "results/when.h"
+
 /* Fingerprint -> Entry.patches */
 static GHashTable *tell_patches(const GPtrArray *patches)
 {
@@ -43,7 +45,7 @@ char *entry_headline(const Entry *entry)
 {
     const Finding *finding = entry->finding;
     GString *text = g_string_new(finding->message);
-    if (finding->when && !g_str_equal(finding->when, "always"))
+    if (when_restricts(finding->when))
         g_string_append_printf(text, " (when: %s)", finding->when);
     if (finding->configurations->len)
         g_string_append_printf(text, " (in: %s)", listed(finding->configurations));

@@ -3,6 +3,7 @@
 
 #include "results/diff.h"
 #include "results/json.h"
+#include "results/when.h"
 
 static const unsigned char PAGE[] = {
 #include "page.inc"
@@ -56,6 +57,20 @@ static json_t *diff_to_json(const char *text)
     return files;
 }
 
+static json_t *when_to_json(const char *when)
+{
+    json_t *list = json_array();
+    g_auto(GStrv) alternatives = when_alternatives(when ? when : "");
+    for (char **alternative = alternatives; *alternative; alternative++) {
+        json_t *all = json_array();
+        g_auto(GStrv) terms = when_terms(*alternative);
+        for (char **term = terms; *term; term++)
+            json_array_append_new(all, text_to_json(*term));
+        json_array_append_new(list, all);
+    }
+    return list;
+}
+
 static void add_finding(Page *page, const Finding *finding, Standing standing,
                         const PatchResult *introducer, const PatchResult *mender)
 {
@@ -66,6 +81,7 @@ static void add_finding(Page *page, const Finding *finding, Standing standing,
                           (json_int_t)(introducer ? introducer->number : 0), "fixed_by",
                           (json_int_t)(mender ? mender->number : 0)));
     json_object_set_new(object, "diff", diff_to_json(finding->diff));
+    json_object_set_new(object, "when", when_to_json(finding->when));
     json_array_append_new(page->findings, object);
 }
 

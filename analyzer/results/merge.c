@@ -2,6 +2,7 @@
 
 #include "results/identity.h"
 #include "results/suppress.h"
+#include "results/when.h"
 
 const char *configuration_name(const Results *results)
 {
@@ -57,20 +58,6 @@ static void add_names(GPtrArray *names, const GPtrArray *more, const char *other
         add_unique(names, otherwise);
 }
 
-/* A finding can need other machines in each configuration. */
-static const char *join_conditions(const char *known, const char *more)
-{
-    if (!known || !more || known == more)
-        return known ? known : more;
-    g_autofree char *both = g_strconcat(known, "; or ", more, NULL);
-    g_auto(GStrv) all = g_strsplit(both, "; or ", -1);
-    g_autoptr(GPtrArray) distinct = g_ptr_array_new_null_terminated(0, NULL, true);
-    for (char **alternative = all; *alternative; alternative++)
-        add_unique(distinct, g_intern_string(*alternative));
-    g_autofree char *joined = g_strjoinv("; or ", (char **)distinct->pdata);
-    return g_intern_string(g_strv_contains((const char **)all, "always") ? "always" : joined);
-}
-
 static void merge_finding(const Merger *merger, const Finding *finding, const char *name,
                           const PatchResult *patch)
 {
@@ -78,7 +65,8 @@ static void merge_finding(const Merger *merger, const Finding *finding, const ch
     Finding *known = g_hash_table_lookup(merger->findings, key);
     if (known) {
         g_array_append_vals(known->places, finding->places->data, finding->places->len);
-        known->when = join_conditions(known->when, finding->when);
+        /* A finding can need other machines in each configuration. */
+        known->when = when_either(known->when, finding->when);
         known->standing = MIN(known->standing, finding->standing);
     } else {
         g_hash_table_insert(merger->findings, key, known = finding_copy(finding));

@@ -1,6 +1,7 @@
 #include "results/suppress.h"
 
 #include "results/directive.h"
+#include "results/when.h"
 
 typedef struct {
     Results *results;
@@ -17,7 +18,7 @@ static Finding *complain(const Scope *scope, const Directive *directive, const c
     finding->engine = g_intern_string(SUPPRESSION_ENGINE);
     finding->where = (Where){scope->file, g_intern_string(""), directive->line, directive->column};
     finding->message = g_intern_string(message);
-    finding->when = g_intern_string("always");
+    finding->when = g_intern_string(WHEN_ALWAYS);
     results_add_finding(scope->results, finding);
     return finding;
 }

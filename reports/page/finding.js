@@ -7,14 +7,12 @@ import { idOf, labels, placeLabel, results, ruleOf } from "./results.js";
 import { href } from "./route.js";
 import { excerpt, sameLine, traceSection } from "./trace.js";
 
-/** "a, b; or c" as chips. @param {string} when */
+/** @param {Finding["when"]} when */
 function conditions(when) {
-  return when
-    .split("; or ")
-    .map((terms, i) => [
-      i > 0 && " or ",
-      terms.split(", ").map((term) => [h("span.chip", term), " "]),
-    ]);
+  return when.map((terms, i) => [
+    i > 0 && " or ",
+    terms.map((term) => [h("span.chip", term), " "]),
+  ]);
 }
 
 /** @param {number} number */
@@ -44,7 +42,7 @@ function summary(finding) {
       ".halves",
       entryFigure(finding),
       facts([
-        ["When", finding.when && conditions(finding.when)],
+        ["When", finding.when.length > 0 && conditions(finding.when)],
         ["Area", areaLink(finding.area)],
         ["Builds", finding.configurations.join(", ")],
         ["Brought by", patchLink(finding.introduced_by)],

@@ -26,7 +26,8 @@ function searchText(finding) {
     const { rule, message, when, area, engine, fingerprint } = finding;
     const places = [finding, ...finding.trace, ...finding.places];
     const names = places.map((place) => `${placeText(place)} ${place.function ?? ""}()`);
-    text = [rule, message, when, area, engine, fingerprint, ...names].join(" ").toLowerCase();
+    const terms = when.map((all) => all.join(", ")).join("; or ");
+    text = [rule, message, terms, area, engine, fingerprint, ...names].join(" ").toLowerCase();
     searchTexts.set(finding, text);
   }
   return text;

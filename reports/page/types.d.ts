@@ -24,7 +24,8 @@ interface Finding extends Place {
   engine: string;
   message: string;
   fingerprint: string;
-  when: string | null;
+  /** Alternatives, each of which holds if all its terms do. */
+  when: string[][];
   area: string | null;
   before: string | null;
   after: string | null;
