@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reports/report.h"
+#include "results/json.h"
 
 typedef struct {
     const Finding *finding;

@@ -32,6 +32,8 @@ typedef struct {
 /* options.c */
 bool options_parse(Options *options, const Subcommand *command, char **arguments, GError **error);
 void options_clear(Options *options);
+enum { ENGINE_FLOW, ENGINE_COCCI, ENGINE_SPARSE };
+bool choose_engines(const char *list, unsigned *engines, GError **error);
 
 /* session.c: what every command that looks at a tree starts with. */
 typedef struct {
@@ -54,7 +56,6 @@ void session_close(Session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_close)
 
 /* engines.c */
-bool choose_engines(const char *list, unsigned *engines, GError **error);
 /* May be called again after build_stand_in(). */
 Results *session_check(Session *session, GError **error);
 

@@ -1,21 +1,6 @@
 /* Runs the engines on the tree as the session sees it now, and merges what they find. */
 #include "cli/engines.h"
 
-enum { ENGINE_FLOW, ENGINE_COCCI, ENGINE_SPARSE };
-static const char *const ENGINE_NAMES[] = {"flow", "cocci", "sparse", NULL};
-
-bool choose_engines(const char *list, unsigned *engines, GError **error)
-{
-    g_auto(GStrv) names = list ? g_strsplit(list, ",", -1) : g_strdupv((char **)ENGINE_NAMES);
-    for (char **name = names; *name; name++) {
-        unsigned engine = 0;
-        if (!choose_word(g_strstrip(*name), ENGINE_NAMES, "--engines", &engine, error))
-            return false;
-        *engines |= 1U << engine;
-    }
-    return *names || fail(error, "--engines names no engine");
-}
-
 bool make_external_request(const Session *session, ExternalRequest *request, GError **error)
 {
     *request = (ExternalRequest){.model = session->model,

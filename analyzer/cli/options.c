@@ -129,3 +129,17 @@ void options_clear(Options *o)
     g_strfreev(o->operands);
     g_clear_pointer(&o->baseline_run, results_free);
 }
+
+static const char *const ENGINE_NAMES[] = {"flow", "cocci", "sparse", NULL};
+
+bool choose_engines(const char *list, unsigned *engines, GError **error)
+{
+    g_auto(GStrv) names = list ? g_strsplit(list, ",", -1) : g_strdupv((char **)ENGINE_NAMES);
+    for (char **name = names; *name; name++) {
+        unsigned engine = 0;
+        if (!choose_word(g_strstrip(*name), ENGINE_NAMES, "--engines", &engine, error))
+            return false;
+        *engines |= 1U << engine;
+    }
+    return *names || fail(error, "--engines names no engine");
+}

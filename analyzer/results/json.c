@@ -108,6 +108,68 @@ static json_t *coverage_object(const Results *results)
                      notes_to_json(results->unsupported));
 }
 
+static json_t *described(const char *name, const char *description)
+{
+    return json_pack("{s:o, s:o}", "name", text_to_json(name), "description",
+                     text_to_json(description));
+}
+
+void map_to_json(const Map *map, json_t *root)
+{
+    json_t *answers = json_object(), *machines = json_array(), *areas = json_array();
+    for (unsigned i = 0; i < map->machines->len; i++) {
+        const MapMachine *machine = &g_array_index(map->machines, MapMachine, i);
+        json_array_append_new(machines, described(machine->name, machine->description));
+    }
+    for (unsigned i = 0; i < map->areas->len; i++) {
+        const MapArea *area = &g_array_index(map->areas, MapArea, i);
+        json_t *row = json_object(), *stores = json_object();
+        for (unsigned machine = 0; machine < map->machines->len; machine++) {
+            const char *name = g_array_index(map->machines, MapMachine, machine).name;
+            const MapCell *cell = map_cell(area, machine);
+            json_object_set_new(row, name, json_string(GLOBALITY_NAMES[cell->global]));
+            json_object_set_new(stores, name, notes_to_json(cell->stores));
+        }
+        json_object_set_new(answers, area->name, row);
+        json_t *object = described(area->name, area->description);
+        json_object_update_new(
+            object, json_pack("{s:b, s:o}", "user_visible", area->user_visible, "stores", stores));
+        json_array_append_new(areas, object);
+    }
+    json_object_update_new(root, json_pack("{s:o, s:{s:o, s:o}}", "areas", answers, "map",
+                                           "machines", machines, "areas", areas));
+}
+
+static json_t *patch_to_json(const PatchResult *patch)
+{
+    json_t *object = json_pack("{s:I}", "number", (json_int_t)patch->number);
+    for (size_t i = 0; i < G_N_ELEMENTS(ORIGIN_KEYS); i++)
+        json_object_set_new(
+            object, ORIGIN_KEYS[i].key,
+            text_to_json(G_STRUCT_MEMBER(const char *, &patch->origin, ORIGIN_KEYS[i].offset)));
+    json_t *fingerprints = json_array(), *fixed = json_array();
+    EACH (const Finding, finding, patch->fixed) {
+        json_array_append_new(fingerprints, text_to_json(finding->fingerprint));
+        json_array_append_new(fixed, finding_to_json(finding));
+    }
+    json_object_update_new(object, json_pack("{s:o, s:o, s:o, s:o, s:o}", "introduced",
+                                             texts_to_json(patch->introduced), "fixed",
+                                             fingerprints, "fixed_findings", fixed, "remarks",
+                                             notes_to_json(patch->remarks), "diff",
+                                             text_to_json(patch->diff)));
+    if (patch->map)
+        map_to_json(patch->map, object);
+    return object;
+}
+
+static void patches_to_json(const GPtrArray *patches, json_t *root)
+{
+    json_t *list = json_array();
+    EACH (const PatchResult, patch, patches)
+        json_array_append_new(list, patch_to_json(patch));
+    json_object_set_new(root, "patches", list);
+}
+
 json_t *results_to_json(const Results *results)
 {
     json_t *root = json_pack("{s:i}", "version", FORMAT_VERSION);

@@ -2,27 +2,29 @@
 #include "results/json.h"
 #include "results/layout.h"
 
+/* A key that is absent or null gives NULL, 0 or an empty list, unless it is required. */
 static const json_t *member(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_null(value) ? NULL : value;
 }
 
-bool text_from_json(const json_t *object, const char *key, const char **text, GError **error)
+static bool text_from_json(const json_t *object, const char *key, const char **text, GError **error)
 {
     const json_t *value = member(object, key);
     *text = g_intern_string(json_string_value(value));
     return !value || *text || fail(error, "'%s' is not a string", key);
 }
 
-bool required_from_json(const json_t *object, const char *key, const char **text, GError **error)
+static bool required_from_json(const json_t *object, const char *key, const char **text,
+                               GError **error)
 {
     return text_from_json(object, key, text, error) &&
            (*text || fail(error, "'%s' is missing", key));
 }
 
-bool choice_from_json(const json_t *object, const char *key, const char *const *names,
-                      unsigned *index, GError **error)
+static bool choice_from_json(const json_t *object, const char *key, const char *const *names,
+                             unsigned *index, GError **error)
 {
     const char *word = NULL;
     return required_from_json(object, key, &word, error) &&
@@ -38,8 +40,10 @@ static bool number_from_json(const json_t *object, const char *key, unsigned *nu
            fail(error, "'%s' is not a whole number from 0 to %u", key, UINT_MAX);
 }
 
-bool list_from_json(const json_t *object, const char *key, ItemReader read, void *target,
-                    GError **error)
+typedef bool (*ItemReader)(const json_t *item, void *target, GError **error);
+
+static bool list_from_json(const json_t *object, const char *key, ItemReader read, void *target,
+                           GError **error)
 {
     const json_t *list = member(object, key);
     if (list && !json_is_array(list))
@@ -60,7 +64,7 @@ static bool read_string(const json_t *item, void *texts, GError **error)
     return true;
 }
 
-bool texts_from_json(const json_t *object, const char *key, GPtrArray *texts, GError **error)
+static bool texts_from_json(const json_t *object, const char *key, GPtrArray *texts, GError **error)
 {
     return list_from_json(object, key, read_string, texts, error);
 }
@@ -94,7 +98,7 @@ static bool read_note(const json_t *item, void *notes, GError **error)
     return true;
 }
 
-bool notes_from_json(const json_t *object, const char *key, GArray *notes, GError **error)
+static bool notes_from_json(const json_t *object, const char *key, GArray *notes, GError **error)
 {
     return list_from_json(object, key, read_note, notes, error);
 }
@@ -120,7 +124,8 @@ static bool read_finding(const json_t *item, void *findings, GError **error)
            list_from_json(item, "places", read_place, finding->places, error);
 }
 
-bool findings_from_json(const json_t *object, const char *key, GPtrArray *findings, GError **error)
+static bool findings_from_json(const json_t *object, const char *key, GPtrArray *findings,
+                               GError **error)
 {
     return list_from_json(object, key, read_finding, findings, error);
 }
@@ -180,6 +185,79 @@ static bool check_version(const json_t *root, GError **error)
     return (version > 0 && member(root, "findings") && json_is_object(member(root, "coverage"))) ||
            fail(error, "it was not written by pteflow --format json: it needs the keys 'version', "
                        "'findings' and 'coverage'");
+}
+
+static bool read_machine(const json_t *item, void *map, GError **error)
+{
+    MapMachine machine = {0};
+    if (!required_from_json(item, "name", &machine.name, error) ||
+        !text_from_json(item, "description", &machine.description, error))
+        return false;
+    g_array_append_val(((Map *)map)->machines, machine);
+    return true;
+}
+
+typedef struct {
+    Map *map;
+    const json_t *answers;
+} AreaReader;
+
+static bool read_area(const json_t *item, void *target, GError **error)
+{
+    const AreaReader *reader = target;
+    const char *name = NULL, *description = NULL;
+    if (!required_from_json(item, "name", &name, error) ||
+        !text_from_json(item, "description", &description, error))
+        return false;
+    const MapArea *area = map_add_area(reader->map, name, description,
+                                       json_is_true(json_object_get(item, "user_visible")));
+    for (unsigned i = 0; i < reader->map->machines->len; i++) {
+        const char *machine = g_array_index(reader->map->machines, MapMachine, i).name;
+        MapCell *cell = map_cell(area, i);
+        if (!choice_from_json(json_object_get(reader->answers, name), machine, GLOBALITY_NAMES,
+                              &cell->global, error) ||
+            !notes_from_json(json_object_get(item, "stores"), machine, cell->stores, error))
+            return false;
+    }
+    return true;
+}
+
+/* Without its keys, *map stays NULL. */
+static bool map_from_json(const json_t *root, Map **map, GError **error)
+{
+    const json_t *details = json_object_get(root, "map");
+    if (!details)
+        return true;
+    g_autoptr(Map) read = map_new();
+    AreaReader reader = {read, json_object_get(root, "areas")};
+    if (!list_from_json(details, "machines", read_machine, read, error) ||
+        !list_from_json(details, "areas", read_area, &reader, error))
+        return false;
+    *map = g_steal_pointer(&read);
+    return true;
+}
+
+static bool patch_from_json(const json_t *object, void *patches, GError **error)
+{
+    PatchResult *patch = patches_add(patches);
+    for (size_t i = 0; i < G_N_ELEMENTS(ORIGIN_KEYS); i++)
+        if (!text_from_json(object, ORIGIN_KEYS[i].key,
+                            G_STRUCT_MEMBER_P(&patch->origin, ORIGIN_KEYS[i].offset), error))
+            return false;
+    const char *diff = NULL;
+    if (!text_from_json(object, "diff", &diff, error))
+        return false;
+    patch->diff = diff ? diff : "";
+    return required_from_json(object, "subject", &patch->origin.subject, error) &&
+           texts_from_json(object, "introduced", patch->introduced, error) &&
+           findings_from_json(object, "fixed_findings", patch->fixed, error) &&
+           notes_from_json(object, "remarks", patch->remarks, error) &&
+           map_from_json(object, &patch->map, error);
+}
+
+static bool patches_from_json(const json_t *root, GPtrArray *patches, GError **error)
+{
+    return list_from_json(root, "patches", patch_from_json, patches, error);
 }
 
 Results *results_from_json(const json_t *root, GError **error)

@@ -27,3 +27,13 @@ static const FindingText FINDING_TEXTS[] = {{"area", offsetof(Finding, area)},
                                             {"diff", offsetof(Finding, diff)},
                                             {"suppression", offsetof(Finding, suppression)},
                                             {0}};
+
+static const struct {
+    const char *key;
+    size_t offset;
+} ORIGIN_KEYS[] = {{"subject", offsetof(PatchOrigin, subject)},
+                   {"author", offsetof(PatchOrigin, author)},
+                   {"commit", offsetof(PatchOrigin, commit)},
+                   {"mail_subject", offsetof(PatchOrigin, mail_subject)},
+                   {"message_id", offsetof(PatchOrigin, message_id)},
+                   {"references", offsetof(PatchOrigin, references)}};

@@ -3,8 +3,6 @@
 
 #include "base/base.h"
 
-#include <jansson.h>
-
 typedef enum { GLOBAL_NEVER, GLOBAL_MAY, GLOBAL_ALWAYS, GLOBAL_UNKNOWN } Globality;
 extern const char *const GLOBALITY_NAMES[];
 
@@ -41,7 +39,3 @@ static inline MapCell *map_cell(const MapArea *area, unsigned machine)
 {
     return &g_array_index(area->cells, MapCell, machine);
 }
-
-/* The map's keys in the findings file, or in one of its patches. Without them *map stays NULL. */
-void map_to_json(const Map *map, json_t *root);
-bool map_from_json(const json_t *root, Map **map, GError **error);

@@ -28,7 +28,3 @@ void patch_result_free(void *pointer);
 /* The patch that brings in the finding, and the later one that mends it. Each may be NULL. */
 const PatchResult *patch_introducing(const GPtrArray *patches, const char *fingerprint);
 const PatchResult *patch_mending(const GPtrArray *patches, const char *fingerprint);
-
-/* The key "patches" at the top level of the findings file. */
-void patches_to_json(const GPtrArray *patches, json_t *root);
-bool patches_from_json(const json_t *root, GPtrArray *patches, GError **error);

@@ -32,5 +32,6 @@ bool apply_mails(Series *series, const GPtrArray *mails, GError **error);
 bool read_range(Series *series, GError **error);
 
 /* series.c */
+Series *series_new(const SeriesRequest *request);
 Patch *add_patch(Series *series, PatchOrigin origin, const char *tree);
 void series_note(Series *series, const char *format, ...) G_GNUC_PRINTF(2, 3);

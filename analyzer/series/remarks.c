@@ -6,15 +6,6 @@
 static const char BUILD_FILE[] = "(^|/)((GNU)?[Mm]akefile|Kbuild|Kconfig)[^/]*$|\\.mk$|"
                                  "^scripts/|(^|/)configs/|^arch/[^/]+/tools/";
 
-void remark(const Step *step, Where where, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    add_note(step->result->remarks, where, text);
-}
-
 static bool is_of_other_architecture(const Step *step, const char *file)
 {
     return g_str_has_prefix(file, "arch/") && strchr(file + strlen("arch/"), '/') &&

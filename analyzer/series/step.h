@@ -15,6 +15,8 @@ typedef struct {
     GHashTable *added_reasons; /* of the suppressions that the series has added */
 } Step;
 
+void remark(const Step *step, Where where, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* outline.c */
 typedef struct {
     const char *text;             /* runs on to the end of the file */
@@ -45,7 +47,6 @@ void credit_fixes(const Step *step, bool complete);
 void point_at_change(const Step *step, Finding *finding);
 
 /* remarks.c */
-void remark(const Step *step, Where where, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void remark_on_files(const Step *step);
 void remark_on_suppressions(const Step *step);
 void remark_on_limits(const Step *step);
