@@ -17,6 +17,7 @@ foreach(source ${sources})
   add_dependencies(fuzzers ${name})
 endforeach()
 
+show_folder(fuzz_source PRIVATE analyzer/front)
 target_sources(fuzz_source PRIVATE ${PROJECT_SOURCE_DIR}/analyzer/front/glossary.c
                ${PROJECT_SOURCE_DIR}/analyzer/front/interface.c)
 
