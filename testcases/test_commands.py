@@ -72,6 +72,38 @@ class Flags(CommandTest):
         self.assertEqual(done.returncode, FINDINGS)
         self.assertNotIn("-fvendor", done.stderr)
 
+    def flag_rule(self, becomes):
+        return self.rule_folder("compiler: ours\nflags:\n"
+                                "  - match: '-f(?<word>[a-z]+)=(\\d)(-unset)?'\n"
+                                f"    becomes: '{becomes}'\n    reason: It does so.\n")
+
+    def test_what_a_flag_becomes(self):
+        self.flags.append("-fvendor=7")
+        for becomes, condition in (
+                (r"-D\1=\2", "vendor == 7"),
+                (r"-D\g<word>=\g<2>0", "vendor == 70"),
+                (r"-DV=\2\3\9\g<absent>", "V == 7"),
+                (r"-D\U\1\E_\u\1=\2", "VENDOR_Vendor == 7"),
+                (r"-D\x41\x{42}\103$1=\t\061", "ABC$1 == 1"),
+                (r"-DV=''\\n''", "V == 10")):
+            with self.subTest(becomes):
+                self.write("lib/a.c", f"#if {condition}\n{wrong('a')}\n#endif\n")
+                self.assertEqual(self.check("--rules", self.flag_rule(becomes)).returncode,
+                                 FINDINGS)
+
+    def test_flag_that_becomes_itself(self):
+        self.write("lib/a.c", wrong("a", "__FAST_MATH__"))
+        self.flags.append("-ffast-math")
+        for becomes, status in ("-DNO", CLEAN), (r"\0", FINDINGS), (r"\g<0>", FINDINGS):
+            rules = self.rule_folder("compiler: ours\nflags:\n"
+                                     f"  - {{match: -ffast-.*, becomes: {becomes}, reason: So.}}\n")
+            self.assertEqual(self.check("--rules", rules).returncode, status)
+
+    def test_bad_replacement_is_refused_with_its_line(self):
+        for becomes in r"-D\q", "-D\\", r"-D\g<1", r"-D\x4":
+            self.assert_ends(self.check("--rules", self.flag_rule(becomes)), BAD_INPUT,
+                             "own.yaml:3:")
+
     def test_file_of_flags_that_is_missing_or_endless(self):
         self.write("loop", "@loop")
         for flag, message in ("@absent", "absent"), ("@loop", "too many"):

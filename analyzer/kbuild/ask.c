@@ -80,8 +80,7 @@ static bool list_commands(const Asking *asking, GError **error)
     key = digest_text(key, "commands");
     for (unsigned i = 0; i < build->flag_rules->len; i++) {
         const FlagRule *rule = &g_array_index(build->flag_rules, FlagRule, i);
-        key = digest_text(digest_text(key, g_regex_get_pattern(rule->match)),
-                          rule->becomes ? rule->becomes : "");
+        key = digest_text(digest_text(key, pattern_text(rule->match)), rule->becomes);
     }
     EACH (const char, image, asking->make.request->arch->extra_images)
         key = digest_text(key, image);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/cache.h"
+#include "base/pattern.h"
 
 /* What becomes of the compiler's flags that match. */
 typedef struct {
-    GRegex *match;
-    const char *becomes; /* for g_regex_replace(); NULL leaves them out */
+    Pattern *match;
+    const char *becomes; /* for pattern_replace(); "" leaves them out */
 } FlagRule;
 
 /* What an architecture's model tells kbuild. */

@@ -51,12 +51,10 @@ static const char *parser_flag(Build *build, const char *flag)
     const char *result = g_hash_table_lookup(build->parser_flags, flag);
     for (unsigned i = build->flag_rules->len; !result && i-- > 0;) {
         const FlagRule *rule = &g_array_index(build->flag_rules, FlagRule, i);
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(rule->match, flag, 0, &match))
+        if (!pattern_occurs(rule->match, flag))
             continue;
-        g_autofree char *replaced =
-            g_match_info_expand_references(match, rule->becomes ? rule->becomes : "", NULL);
-        result = g_intern_string(replaced ? replaced : "");
+        g_autofree char *replaced = pattern_replace(rule->match, flag, rule->becomes);
+        result = g_intern_string(replaced);
         g_hash_table_insert(build->parser_flags, g_strdup(flag), (void *)result);
     }
     if (!result)

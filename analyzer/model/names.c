@@ -30,7 +30,7 @@ bool compile_names(const GPtrArray *names, const char *before, const char *after
 static bool add_name(Model *model, const NameGroup *group, const char *text, bool is_function,
                      GError **error)
 {
-    if (!g_regex_match_simple("\\A\\w+(\\|\\w+)*\\z", text, G_REGEX_RAW, 0))
+    if (!text_matches("\\A\\w+(\\|\\w+)*\\z", text))
         return fail_at(error, group->named.at, "'%s' is no name, nor several with | between them",
                        text);
     TreeName *name = ARENA_NEW(&model->pool.arena, TreeName, g_ptr_array_new(), is_function, group);

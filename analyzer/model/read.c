@@ -1,5 +1,6 @@
 #include "model/read.h"
 
+#include "base/replacement.h"
 #include "model/formula.h"
 #include "model/keys.h"
 #include "model/names.h"
@@ -61,7 +62,7 @@ static bool list_yaml_files(const char *folder, GPtrArray *paths, GError **error
 {
     g_autoptr(GDir) files = g_dir_open(folder, 0, error);
     for (const char *name; files && (name = g_dir_read_name(files));)
-        if (g_regex_match_simple("^[^.].*\\.ya?ml$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        if (text_matches("(?i-m)^[^.].*\\.ya?ml$", name))
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     return files != NULL;
 }
@@ -310,18 +311,16 @@ static bool resolve_rules(Model *model, GError **error)
 
 static void flag_rule_clear(void *rule)
 {
-    g_regex_unref(((FlagRule *)rule)->match);
+    pattern_free(((FlagRule *)rule)->match);
 }
 
 static bool add_flag_rule(Model *model, const char *match, const char *becomes, Written at,
                           GError **error)
 {
     g_autoptr(GError) problem = NULL;
-    FlagRule rule = {NULL, becomes};
-    if (becomes && !g_regex_check_replacement(becomes, NULL, &problem))
-        return fail_at(error, at, "%s", problem->message);
-    rule.match = g_regex_new(intern_printf("\\A(?:%s)\\z", match), G_REGEX_RAW | G_REGEX_DOTALL, 0,
-                             &problem);
+    FlagRule rule = {NULL, translate_replacement(becomes ? becomes : "", &problem)};
+    if (rule.becomes)
+        rule.match = pattern_new(intern_printf("(?s-m)\\A(?:%s)\\z", match), &problem);
     if (!rule.match)
         return fail_at(error, at, "%s", problem->message);
     g_array_append_val(model->flag_rules, rule);
