@@ -97,15 +97,27 @@ static json_t *patch_to_json(const PatchResult *patch)
     return object;
 }
 
-static json_t *rules_to_json(const GPtrArray *rules)
+static json_t *highlights_to_json(const Model *model, const Rule *rule)
+{
+    json_t *letters = json_array();
+    EACH (const char, name, rule->highlights) {
+        const Flag *flag = model_find(model->flags, name);
+        if (flag->letter)
+            json_array_append_new(letters, text_to_json(flag->letter));
+    }
+    return letters;
+}
+
+static json_t *rules_to_json(const Model *model)
 {
     json_t *list = json_array();
-    EACH (const Rule, rule, rules)
+    EACH (const Rule, rule, model->rules)
         json_array_append_new(
             list,
-            json_pack("{s:o, s:o, s:o, s:o, s:o}", "id", text_to_json(rule->id), "summary",
+            json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "id", text_to_json(rule->id), "summary",
                       text_to_json(rule->summary), "description", text_to_json(rule->description),
-                      "wrong", text_to_json(rule->wrong), "right", text_to_json(rule->right)));
+                      "wrong", text_to_json(rule->wrong), "right", text_to_json(rule->right),
+                      "highlights", highlights_to_json(model, rule)));
     return list;
 }
 
@@ -133,7 +145,7 @@ static json_t *frame_to_json(const Report *report)
     json_object_set_new(root, "opens_on_map", json_boolean(frame.map && frame.map->is_subject));
     json_object_update_new(root, json_pack("{s:s, s:o, s:o, s:o}", "program", VERSION, "tree",
                                            text_to_json(tree), "rules",
-                                           rules_to_json(model ? model->rules : none), "flags",
+                                           model ? rules_to_json(model) : json_array(), "flags",
                                            flags_to_json(model ? model->flags : none)));
     return root;
 }

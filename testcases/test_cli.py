@@ -153,6 +153,7 @@ class BadInput(CommandTest):
 
     def test_rule_file_is_refused_with_its_line(self):
         for old, new, line in (("summary:", "sumary:", 4),
+                               ("fix: leave", "highlight: ABSENT\nfix: leave", 1),
                                ("fix: leave", "fix: a: leave", 8),
                                ("&& new.PCD", "&& new.ABSENT", 10),
                                ("&& !derived", "&& (", 10)):

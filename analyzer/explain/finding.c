@@ -4,41 +4,53 @@
 
 enum { MAX_STEPS = 1000 };
 
-void append_trace(const Program *program, const Trace *trace, GArray *notes)
+static bool is_same_step(const Program *program, const Step *a, const Step *b)
 {
-    for (const Step *step = trace->first; step; step = step->next) {
-        Where where = where_of(program, step->point);
-        const Note *last = notes->len ? &g_array_index(notes, Note, notes->len - 1) : NULL;
-        if (!last || last->text != step->text || where_compare(&last->where, &where))
-            g_array_append_vals(notes, &(Note){where, step->text, step->entry}, 1);
-    }
+    if (a->text != b->text)
+        return false;
+    Where first = where_of(program, a->point), second = where_of(program, b->point);
+    return !where_compare(&first, &second);
 }
 
-static bool is_route(const Note *note)
+static void list_steps(const Program *program, const Trace *trace, GPtrArray *steps)
 {
-    return g_str_has_prefix(note->text, "passed to ") ||
-           g_str_has_prefix(note->text, "written to ") ||
-           g_str_has_prefix(note->text, "goes through ");
+    for (Step *step = trace->first; step; step = step->next)
+        if (!steps->len || !is_same_step(program, steps->pdata[steps->len - 1], step))
+            g_ptr_array_add(steps, step);
+}
+
+static void append_steps(const Program *program, const GPtrArray *steps, GArray *notes)
+{
+    EACH (const Step, step, steps)
+        g_array_append_vals(notes, &(Note){where_of(program, step->point), step->text, step->entry},
+                            1);
+}
+
+void append_trace(const Program *program, const Trace *trace, GArray *notes)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    list_steps(program, trace, steps);
+    append_steps(program, steps, notes);
 }
 
 /* A second flag that travels with the first need not repeat the way. */
 static void append_traces(const Program *program, const Cause *cause, GArray *notes)
 {
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
     for (unsigned i = MAX_EXPLAINED; i-- > 0;) {
-        unsigned earlier = notes->len;
-        append_trace(program, &cause->traces[i], notes);
+        unsigned earlier = steps->len;
+        list_steps(program, &cause->traces[i], steps);
         for (unsigned old = earlier; old-- > 0;) {
-            const Note *first = &g_array_index(notes, Note, old);
-            for (unsigned later = earlier; is_route(first) && later < notes->len; later++) {
-                const Note *second = &g_array_index(notes, Note, later);
-                if (first->text == second->text && !where_compare(&first->where, &second->where)) {
-                    g_array_remove_index(notes, old);
+            const Step *first = steps->pdata[old];
+            for (unsigned later = earlier; first->is_route && later < steps->len; later++)
+                if (is_same_step(program, first, steps->pdata[later])) {
+                    g_ptr_array_remove_index(steps, old);
                     earlier--;
                     break;
                 }
-            }
         }
     }
+    append_steps(program, steps, notes);
 }
 
 static void shorten(GArray *notes)

@@ -44,9 +44,16 @@ static void add_step(Tracer *tracer, Point point, const char *text)
     if (!point.frame)
         return;
     Step *step = ARENA_NEW(tracer->request->arena, Step, point_in_tree(point), text,
-                           tracer->mask_depth ? NULL : tracer->value, NULL, NULL);
+                           tracer->mask_depth ? NULL : tracer->value, NULL, false, NULL);
     *(trace->last ? &trace->last->next : &trace->first) = step;
     trace->last = step;
+}
+
+static void add_route(Tracer *tracer, Point point, const char *text)
+{
+    add_step(tracer, point, text);
+    if (point.frame)
+        tracer->trace.last->is_route = true;
 }
 
 static unsigned count_flag_constants(const Entity *function)
@@ -253,16 +260,17 @@ static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
     if (untouched)
         *last = (Step){.point = flow->point,
                        .text = intern_printf("goes through %s() unchanged", function->name),
-                       .value = last->value};
+                       .value = last->value,
+                       .is_route = true};
     else if (flow->op == FLOW_ARGUMENT && !entity_in_header(entity))
-        add_step(tracer, flow->point, intern_printf("passed to %s()", entity->name));
+        add_route(tracer, flow->point, intern_printf("passed to %s()", entity->name));
     else if (flow->op == FLOW_RETURN && !entity_in_header(function))
         add_step(tracer, flow->point,
                  intern_printf("returned by %s() %s %s", function->name,
                                is_set(tracer, flow->term, bit) ? "with" : "without",
                                tracer->request->name));
     else if (flow->op == FLOW_WRITE)
-        add_step(tracer, flow->point, intern_printf("written to %s", entity->name));
+        add_route(tracer, flow->point, intern_printf("written to %s", entity->name));
 }
 
 static void follow(Tracer *tracer, Value value, unsigned bit, Purpose purpose)

@@ -9,6 +9,7 @@ typedef struct Step {
     const char *text;
     Term *value;       /* after the step; NULL in the history of a mask */
     const char *entry; /* for the caller to fill */
+    bool is_route;     /* it tells only which way the value takes */
     struct Step *next;
 } Step;
 

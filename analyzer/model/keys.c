@@ -117,8 +117,9 @@ static const Schema CHECK =
            TEXT(Check, "requires", requires_name), TEXT(Check, "code", code),
            TEXTS(Check, "about", about, false));
 
-const Schema RULE_SCHEMA = SCHEMA(
-    "a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false),
-    NEEDED(Rule, "severity", severity_name), NEEDED(Rule, "summary", summary),
-    TEXT(Rule, "description", description), TEXT(Rule, "wrong", wrong), TEXT(Rule, "right", right),
-    NEEDED(Rule, "fix", fix), RECORDS(Rule, "checks", checks, CHECK));
+const Schema RULE_SCHEMA =
+    SCHEMA("a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false),
+           NEEDED(Rule, "severity", severity_name), NEEDED(Rule, "summary", summary),
+           TEXT(Rule, "description", description), TEXT(Rule, "wrong", wrong),
+           TEXT(Rule, "right", right), NEEDED(Rule, "fix", fix),
+           TEXTS(Rule, "highlight", highlights, false), RECORDS(Rule, "checks", checks, CHECK));

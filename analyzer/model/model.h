@@ -174,6 +174,7 @@ struct Rule {
     Written at;
     const char *id, *severity_name, *summary, *description, *wrong, *right, *fix;
     GPtrArray *arches, *checks;
+    GPtrArray *highlights; /* the names of flags */
 };
 
 void model_free(Model *model);

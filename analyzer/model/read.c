@@ -302,6 +302,9 @@ static bool resolve_rules(Model *model, GError **error)
         if (first != rule)
             return fail_at(error, rule->at, "the rule '%s' is already defined in %s", rule->id,
                            first->at.file);
+        EACH (const char, flag, rule->highlights)
+            if (!model_find(model->flags, flag))
+                return fail_at(error, rule->at, "the model has no flag '%s'", flag);
         EACH (Check, check, rule->checks)
             if (!resolve_check(model, rule, check, error))
                 return false;

@@ -1,6 +1,6 @@
 // Draws an entry as its flags. An entry is written as in the text report: "P RW - NX".
 import { h, set } from "./dom.js";
-import { results } from "./results.js";
+import { results, ruleOf } from "./results.js";
 
 /** @param {string} entry */
 function lettersOf(entry) {
@@ -14,15 +14,15 @@ function macroOf(letter) {
 
 /**
  * The flags to draw: the everyday ones and those that play a part in the finding. Its subjects are
- * those that its message names, or else the one that its trace follows.
+ * those that its rule highlights, or else the one that its trace follows.
  * @param {Finding} finding
  */
-export function layoutOf({ before, after, flag, trace, message }) {
+export function layoutOf({ before, after, flag, trace, rule }) {
   const entries = [before, after, flag, ...trace.map((step) => step.entry)];
   const used = new Set(entries.flatMap((entry) => lettersOf(entry ?? "")));
   const known = results.flags.filter(({ letter, typical }) => typical || used.has(letter));
   const columns = [...new Set([...known.map(({ letter }) => letter), ...used])];
-  const named = columns.filter((letter) => message.split(/\W+/).includes(macroOf(letter)));
+  const named = columns.filter((letter) => ruleOf(rule)?.highlights.includes(letter));
   return { columns, subjects: named.length ? named : lettersOf(flag ?? "") };
 }
 

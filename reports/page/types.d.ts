@@ -87,6 +87,8 @@ interface Rule {
   description: string | null;
   wrong: string | null;
   right: string | null;
+  /** The letters of flags. */
+  highlights: string[];
 }
 
 interface Results extends Partial<Mapped> {

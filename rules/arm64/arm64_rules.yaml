@@ -81,6 +81,7 @@ wrong: |
 right: |
   __set_pte(ptep, pte_mkinvalid(pte));
 fix: use pte_mkinvalid() if the entry is to count as present, or else clear all of it
+highlight: NG
 checks:
   - when: "!own_space && KPTI && !new.VALID && new.PRESENT_INVALID && !new.aliased && !(derived && !old.VALID)"
     message: invalid kernel entry keeps PTE_NG, so pte_present() says yes under KPTI and no without

@@ -11,6 +11,7 @@ wrong: |
 right: |
   val |= _PAGE_PRESENT | (_PAGE_GLOBAL & __default_kernel_pte_mask);
 fix: set _PAGE_GLOBAL & __default_kernel_pte_mask together with _PAGE_PRESENT
+highlight: GLOBAL
 checks:
   - when: derived && !old.PRESENT && !old.empty && new.PRESENT && !new.GLOBAL && leaf && default.GLOBAL && !private && !before_features
     message: page is mapped again without the _PAGE_GLOBAL that it lost when it was unmapped

@@ -11,6 +11,7 @@ wrong: |
 right: |
   set_pte(ptep, __pte(pte_val(*ptep) & ~(_PAGE_PRESENT | _PAGE_GLOBAL)));
 fix: clear _PAGE_GLOBAL together with _PAGE_PRESENT, and set it only in a present entry
+highlight: GLOBAL
 checks:
   - when: "!new.PRESENT && new.GLOBAL && !new.aliased && !short_lived"
     message: entry is not present but has _PAGE_GLOBAL, so pte_present() still says yes
