@@ -138,6 +138,9 @@ void report_text(const Report *report, GString *out)
         write_line(note->where, SEVERITY_NOTE, intern_printf("taken as unknown: %s", note->text),
                    style, out);
     }
+    for (unsigned i = 0; i < results->budgets->len; i++)
+        g_string_append_printf(out, "budget reached: %s\n",
+                               g_array_index(results->budgets, Note, i).text);
 }
 
 const char *counted(unsigned count, const char *noun)

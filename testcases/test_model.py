@@ -90,7 +90,7 @@ class Binding(CommandTest):
 
     def test_work_that_moves_into_a_helper(self):
         wrapper = "void cea_set_pte(unsigned long a) { cea_map(a, 1, false); }\n"
-        text = (self.tree / ENTRY_AREA).read_text() + wrapper
+        text = (self.tree / ENTRY_AREA).read_text().replace("guard ?", "false ?") + wrapper
         self.write(ENTRY_AREA, text.replace("void cea_set_pte", "static void cea_map", 1))
         self.assertEqual(self.report()["findings"], [])
         self.write(ENTRY_AREA, text.replace("void cea_set_pte", "void cea_map", 1))

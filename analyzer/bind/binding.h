@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "bits/term.h"
 #include "model/formula.h"
 #include "program/program.h"
 

@@ -3,10 +3,8 @@
 #include "bind/meaning.h"
 #include "eval/restrict.h"
 
-enum { MAX_ENTRIES = 32 };
-
 typedef struct {
-    Term *entries[MAX_ENTRIES];
+    Term *entries[MAX_ASSUMED_ENTRIES];
     unsigned count;
 } Entries;
 
@@ -16,7 +14,7 @@ static void note_entry_read(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
     for (unsigned i = 0; i < found->count; i++)
         if (found->entries[i] == term)
             return;
-    if (term_is_class(term, SYMBOL_ENTRY) && found->count < MAX_ENTRIES)
+    if (term_is_class(term, SYMBOL_ENTRY) && !over_budget(BUDGET_ASSUMED_ENTRIES, found->count + 1))
         found->entries[found->count++] = term;
 }
 
@@ -98,7 +96,7 @@ BDD unsure_atoms(const Situation *situation, BDD function, uint64_t bits)
         bool is_data = epoch && term->visit_epoch == epoch && has_bit(term->visited, atom->bit);
         bool is_examined =
             term->holds_flags && (!term->symbol || has_bit(bits, atom->bit) || term->width == 1);
-        if (!is_real && (is_data || is_examined))
+        if (!is_real && (is_data || is_examined || (origin_of(term) && origin_of(term)->doubt)))
             unsure = bdd_and(bdd_ithvar(variable), unsure);
     }
     return unsure;

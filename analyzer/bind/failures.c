@@ -2,6 +2,7 @@
 
 #include "bind/gather.h"
 #include "load/inputs.h"
+#include "program/demand.h"
 
 static Where place_of(const Analysis *analysis, const IrUnit *ir, IrPosition position,
                       const char *source)
@@ -40,7 +41,7 @@ static GPtrArray *relevant_functions(const Analysis *analysis, const Source *sou
     GPtrArray *names = g_ptr_array_new();
     index_selected_functions(index, source, names);
     EACH (const Entity, entity, analysis->program->entities) {
-        if (!(entity->followed || entity->traits & TRAIT_WATCHED) ||
+        if (!(is_followed(entity) || entity->traits & TRAIT_WATCHED) ||
             !source_may_mention(source, entity->name))
             continue;
         const GArray *mentions = index_mentions(index, entity->name);

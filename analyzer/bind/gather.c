@@ -1,4 +1,5 @@
 #include "bind/gather.h"
+#include "program/scan.h"
 
 ParserOptions parser_options(const Model *model, const CheckOptions *options)
 {
@@ -47,7 +48,7 @@ static void record_coverage(const Analysis *analysis, const Entity *entity)
     IrString file = 0;
     GByteArray *lines = NULL;
     for (uint32_t i = 0; i < entity->body->instr_count; i++) {
-        const IrInstr *instr = &entity_code(entity)[i];
+        const IrInstr *instr = &entity->unit->ir->instrs[entity->body->first_instr + i];
         if (instr->position.file && instr->position.file != file) {
             file = instr->position.file;
             lines = compiled_file(analysis->results->compiled,

@@ -1,4 +1,5 @@
 #include "bind/machines.h"
+#include "results/when.h"
 
 enum { MAX_ALTERNATIVES = 4 };
 
@@ -137,11 +138,11 @@ const char *machines_describe(const MachineList *list, Machines machines)
         const char *alternative = "";
         for (; needed; needed &= needed - 1)
             alternative = join_text(
-                alternative, ", ",
+                alternative, WHEN_AND,
                 intern_printf(
                     "%s%s", has_bit(list->combinations[i], lowest_bit(needed)) ? "" : "no ",
                     ((const BoundFact *)list->facts->pdata[lowest_bit(needed)])->fact->named.name));
-        text = join_text(text, "; or ", alternative);
+        text = join_text(text, WHEN_OR, alternative);
         alternatives++;
     }
     return text;

@@ -89,7 +89,7 @@ static Term *store_term(const Formula *formula, const Situation *situation)
     case FORMULA_IN_PLACE:
         return term_truth(old && old->entry == store->replaced);
     case FORMULA_PRIVATE:
-        return term_truth(is_private(situation));
+        return when_private(situation);
     case FORMULA_SAVED:
         return term_truth(store->field != NULL);
     case FORMULA_LEVEL:

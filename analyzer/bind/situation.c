@@ -1,8 +1,10 @@
 #include "bind/situation.h"
 
+#include "program/uses.h"
+
 Where where_of(const Program *program, Point point)
 {
-    const Entity *function = point.frame->function;
+    const Entity *function = point.invocation->function;
 
     return program_where(program, function,
                          point.instr ? point.instr->position : function->body->position);
@@ -28,38 +30,72 @@ bool is_accessor(const Program *program, const Entity *function)
 Point store_site(const Program *program, const Store *store)
 {
     Point point = store->point;
-    while (point.frame && is_accessor(program, point.frame->function))
-        point = (Point){point.frame->caller, point.frame->call};
+    while (point.invocation && is_accessor(program, point.invocation->function))
+        point = (Point){point.invocation->caller, point.invocation->call};
     return point;
 }
 
 bool is_protection_field(const Entity *field)
 {
-    return field && field->traits & TRAIT_SLOT;
+    return field && field->traits & TRAIT_PROTECTION;
+}
+
+/* Whether the address of one of the kernel's spaces can reach the parameter, field or variable. */
+static bool may_be_kernel_space(const Analysis *analysis, const Origin *origin)
+{
+    EACH (const char, name, analysis->model->kernel_spaces) {
+        Entity *space = program_find(analysis->program, "", name);
+        const Uses *uses = space ? uses_of_address(space) : NULL;
+        if (uses && (origin->parameter ? g_hash_table_contains(uses->places, origin->parameter)
+                                       : g_ptr_array_find(uses->holders, origin->entity, NULL)))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    const Analysis *analysis;
+    Term *is_kernel;
+} SpaceSearch;
+
+static void add_space(Term *pointer, G_GNUC_UNUSED int64_t offset, Term *condition, void *data)
+{
+    SpaceSearch *search = data;
+    const Entity *space = addressed_entity(pointer);
+    Origin *origin = space ? NULL : (Origin *)origin_of(pointer);
+    Term *is_kernel = term_truth(
+        space && g_ptr_array_find(search->analysis->model->kernel_spaces, space->name, NULL));
+    if (origin && !origin->is_kernel_space && may_be_kernel_space(search->analysis, origin))
+        origin->is_kernel_space =
+            term_symbol((Symbol){.class = SYMBOL_OPAQUE, .holds_flags = true, .owner = origin}, 1);
+    if (origin && origin->is_kernel_space)
+        is_kernel = origin->is_kernel_space;
+    search->is_kernel = term_or(search->is_kernel, term_and(condition, is_kernel));
 }
 
 /* The address space is the one that the accessor, or the function that calls it, is given. */
-bool is_private(const Situation *situation)
+Term *when_private(const Situation *situation)
 {
     const Program *program = situation->analysis->program;
     if (is_protection_field(situation->store->field) ||
         (situation->entry && is_protection_field(origin_of(situation->entry)->entity)))
-        return true;
-    const Frame *site = store_site(program, situation->store).frame;
-    for (const Frame *frame = situation->frame; frame && site && frame != site->caller;
-         frame = frame->caller) {
-        const IrSlot *slots = entity_slots(frame->function);
-        for (uint32_t i = 0; i < MIN(frame->function->body->parameter_count, frame->argument_count);
+        return term_truth(true);
+    const Invocation *site = store_site(program, situation->store).invocation;
+    for (const Invocation *invocation = situation->invocation;
+         invocation && site && invocation != site->caller; invocation = invocation->caller) {
+        const IrSlot *slots = entity_slots(invocation->function);
+        for (uint32_t i = 0;
+             i < MIN(invocation->function->body->parameter_count, invocation->argument_count);
              i++) {
             if (target_role(program, slots[i].kind, slots[i].flags) != ROLE_SPACE ||
-                term_is(frame->arguments[i].term, 0))
+                term_is(invocation->arguments[i].term, 0))
                 continue;
-            const Entity *space = addressed_entity(frame->arguments[i].term);
-            return !space ||
-                   !g_ptr_array_find(situation->analysis->model->kernel_spaces, space->name, NULL);
+            SpaceSearch search = {situation->analysis, term_truth(false)};
+            pointer_cases(invocation->arguments[i].term, 0, add_space, &search);
+            return term_not(search.is_kernel);
         }
     }
-    return false;
+    return term_truth(false);
 }
 
 const Ancestry *store_ancestry(const Situation *situation)

@@ -9,7 +9,7 @@ typedef struct {
     const Analysis *analysis;
     Run *run;
     const Phase *phase;
-    const Frame *frame;
+    const Invocation *invocation;
     const Store *store;
     const Call *call;
     Term *entry;
@@ -23,13 +23,13 @@ Where where_of(const Program *program, Point point);
 
 /* It takes a finished entry and only hands it on, or knows nothing of entries. */
 bool is_accessor(const Program *program, const Entity *function);
-/* Where the store is written, as opposed to the accessor that does it. No frame if the root is
+/* Where the store is written, as opposed to the accessor that does it. No invocation if the root is
  * one. */
 Point store_site(const Program *program, const Store *store);
 
 /* Whether it holds the flags for future entries: one of the model's `slots`. Takes NULL. */
 bool is_protection_field(const Entity *field);
-/* Whether the store goes into an address space other than the kernel's. */
-bool is_private(const Situation *situation);
+/* When the store goes into an address space other than the kernel's. */
+Term *when_private(const Situation *situation);
 /* The entry that the stored one was made from, or NULL. */
 const Ancestry *store_ancestry(const Situation *situation);

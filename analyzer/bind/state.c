@@ -3,8 +3,7 @@
 #include "base/progress.h"
 #include "bind/gather.h"
 #include "bind/meaning.h"
-
-enum { MAX_BOOT_FILES = 20 };
+#include "program/demand.h"
 
 static Entity *find_function(const Analysis *analysis, const char *name)
 {
@@ -41,7 +40,7 @@ static void load_boot_code(Analysis *analysis, BootPlan *plan)
         g_autoptr(GHashTable) chain = boot_chain(plan);
         EACH (const Entity, function, analysis->program->entities)
             if (g_hash_table_contains(chain, function))
-                loader_want_users(analysis->loader, function->name, MAX_BOOT_FILES);
+                loader_want_users(analysis->loader, function->name, BUDGET_BOOT_FILES);
     } while (gather(analysis));
 }
 
@@ -99,7 +98,7 @@ void derive_state(Analysis *analysis)
     const Model *model = analysis->model;
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     EACH (BoundState, bound, analysis->binding.states) {
-        loader_want_users(analysis->loader, bound->state->variable, UINT_MAX);
+        loader_want_all_users(analysis->loader, bound->state->variable);
         gather(analysis);
         bound->entity = program_find(analysis->program, "", bound->state->variable);
         bound->is_missing = !bound->entity || !bound->entity->body;
@@ -126,7 +125,7 @@ void derive_state(Analysis *analysis)
         if (bound->is_missing)
             continue;
         bound->is_missing = true;
-        bound->entity->given_up = true;
+        demand(bound->entity, DEMAND_GIVEN_UP);
         analysis->binding.foundation =
             intern_printf("the boot code could not be followed from %s to %s, so %s is unknown",
                           list_functions(model->boot_entries, true),

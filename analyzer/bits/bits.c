@@ -1,24 +1,13 @@
 #include "bits/bits.h"
 
 #include "base/arena.h"
+#include "base/budgets.h"
 
 #include <setjmp.h>
 
 enum {
-    MAX_NODES = 1 << 20,
     OPERATION_CACHE = 1 << 16,
-    MAX_ATOMS = 1 << 14,
-    MAX_OVERFLOWS = 4, /* in one piece of isolated work, after which the rest of it fails */
-    MAX_CARRY_NODES = 64,
-    MAX_CONDITION_NODES = 160,
-    MAX_FLAG_NODES = 1000,
-    MAX_NUMBER_NODES = 48,
-    MAX_SELECTOR_NODES = 100,
-    MAX_QUESTION_NODES = 3000,
-    FEW_BITS = 8,   /* up to so many unknown bits, plain numbers are compared exactly */
-    SPLIT_BITS = 4, /* up to so many, a shift count or factor is split into its cases */
-    ENUM_BITS = 3,  /* keeps `x == 1` and `x == 2` apart for any x */
-
+    ENUM_BITS = 3, /* keeps `x == 1` and `x == 2` apart for any x */
 };
 
 /*
@@ -28,7 +17,7 @@ enum {
 static jmp_buf *escape;
 static Arena arena;
 static uint32_t epoch = 1;
-static Atom atoms[MAX_ATOMS];
+static Atom atoms[MAX_BDD_ATOMS];
 static int atom_count;
 static uint32_t last_fact; /* the newest term that is no question */
 static GArray *support;
@@ -41,7 +30,7 @@ static void on_error(G_GNUC_UNUSED int code)
 
 static void on_collection(int before, G_GNUC_UNUSED bddGbcStat *statistics)
 {
-    if (before && escape)
+    if (before && escape && over_budget(BUDGET_BDD_NODES, UINT64_MAX))
         longjmp(*escape, 1);
 }
 
@@ -66,14 +55,14 @@ void bits_isolate(void (*work)(void *data), void *data)
 {
     /* The atoms are numbered anew, so nodes that are left over change nothing but the room. */
     forget();
-    if (bdd_isrunning() && bdd_getnodenum() > MAX_NODES / 2)
+    if (bdd_isrunning() && bdd_getnodenum() > MAX_BDD_NODES / 2)
         bdd_gbc();
     overflows = 0;
     allowed_overflows = 1;
     work(data);
     if (overflows) {
         overflows = 0;
-        allowed_overflows = MAX_OVERFLOWS;
+        allowed_overflows = MAX_BDD_OVERFLOWS;
         work(data);
     }
     allowed_overflows = UINT_MAX;
@@ -101,8 +90,8 @@ static bool attempt(void (*work)(void *data), void *data)
 bool bits_run(void (*work)(void *data), void *data)
 {
     if (!bdd_isrunning()) {
-        bdd_init(MAX_NODES, OPERATION_CACHE);
-        bdd_setvarnum(MAX_ATOMS);
+        bdd_init(MAX_BDD_NODES, OPERATION_CACHE);
+        bdd_setvarnum(MAX_BDD_ATOMS);
         bdd_error_hook(on_error);
         bdd_gbc_hook(on_collection);
         support = g_array_new(false, false, sizeof(int));
@@ -111,12 +100,13 @@ bool bits_run(void (*work)(void *data), void *data)
     for (int tries = 0; tries < 2 && overflows < allowed_overflows; tries++)
         if (attempt(work, data))
             return true;
+    over_budget(BUDGET_BDD_OVERFLOWS, overflows + 1);
     return false;
 }
 
 static BDD new_atom(Term *term, unsigned bit)
 {
-    if (atom_count == MAX_ATOMS)
+    if (over_budget(BUDGET_BDD_ATOMS, (unsigned)atom_count + 1))
         on_error(0);
     atoms[atom_count] = (Atom){term, bit, false};
     return bdd_ithvar(atom_count++);
@@ -129,15 +119,20 @@ static BDD cut(Term *term, unsigned bit)
     return atom;
 }
 
-static int room_for(const Term *term)
+static bool is_too_large(BDD function, Budget budget)
+{
+    return over_budget(budget, (unsigned)bdd_nodecount(function));
+}
+
+static Budget room_for(const Term *term)
 {
     if (term->id > last_fact)
-        return MAX_QUESTION_NODES;
+        return BUDGET_QUESTION_NODES;
     bool is_number =
         term->width > 1 && term->width < 64 && !term->holds_flags && !term->has_constant;
     if (term->width > 1 && term->holds_flags)
-        return MAX_FLAG_NODES;
-    return is_number ? MAX_NUMBER_NODES : MAX_CONDITION_NODES;
+        return BUDGET_FLAG_NODES;
+    return is_number ? BUDGET_NUMBER_NODES : BUDGET_CONDITION_NODES;
 }
 
 const Atom *bits_atom(int variable)
@@ -200,7 +195,7 @@ static BDD sum_bit(Term *term, unsigned bit)
         if (i == bit)
             return bdd_xor(bdd_xor(a, b), carry);
         carry = bdd_ite(carry, bdd_or(a, b), bdd_and(a, b));
-        if (bdd_nodecount(carry) > MAX_CARRY_NODES)
+        if (is_too_large(carry, BUDGET_CARRY_NODES))
             return new_atom(term, bit);
     }
 }
@@ -231,7 +226,7 @@ static Term *split(const Term *term, bool second)
 {
     Term *operand = second ? term->b : term->a;
     uint64_t unknown = term_unknown_bits(operand), bit = unknown & -unknown;
-    if (!unknown || __builtin_popcountll(unknown) > SPLIT_BITS)
+    if (!unknown || __builtin_popcountll(unknown) > MAX_SPLIT_BITS)
         return NULL;
     return term_choose(
         term_bit(operand, lowest_bit(bit)),
@@ -264,7 +259,7 @@ static BDD equal_bits(Term *term, uint64_t positions)
     for (; positions && equal != bddfalse; positions &= positions - 1) {
         unsigned i = lowest_bit(positions);
         BDD same = bdd_biimp(bit_of(term->a, i), bit_of(term->b, i)), more = bdd_and(equal, same);
-        if (!is_literal(same) && bdd_nodecount(more) > room_for(term))
+        if (!is_literal(same) && is_too_large(more, room_for(term)))
             return bdd_and(equal, cut(term, 0));
         equal = more;
     }
@@ -296,11 +291,11 @@ static BDD comparison(Term *term)
 {
     Term *a = term->a, *b = term->b, *cases = NULL;
     uint64_t unknown = term_unknown_bits(a) | term_unknown_bits(b);
-    if (__builtin_popcountll(unknown) <= FEW_BITS)
+    if (__builtin_popcountll(unknown) <= MAX_COMPARED_BITS)
         return term->op == IR_EQ ? equal_bits(term, unknown) : less_bits(term);
     bool are_flags =
         a->holds_flags || b->holds_flags ||
-        (a->width == 64 && __builtin_popcountll(unknown & terms_frame()) <= SPLIT_BITS);
+        (a->width == 64 && __builtin_popcountll(unknown & terms_frame()) <= MAX_SPLIT_BITS);
     if (term->op == IR_EQ && are_flags && unknown & ~terms_frame())
         return equal_in_parts(term, unknown & ~terms_frame());
     if ((term_is_constant(b) && (cases = distribute(term, false))) ||
@@ -327,7 +322,7 @@ static BDD selector(Term *choice)
         return exact;
     BDD *kept = bits_note(condition, NOTE_SELECTOR);
     if (*kept == UNSET)
-        *kept = bdd_nodecount(exact) > MAX_SELECTOR_NODES ? cut(condition, 0) : exact;
+        *kept = is_too_large(exact, BUDGET_SELECTOR_NODES) ? cut(condition, 0) : exact;
     return *kept;
 }
 
@@ -394,7 +389,7 @@ BDD bit_of(Term *term, unsigned bit)
         return term->bits[bit];
     BDD function = compute_within_limit(term, bit);
     bool can_grow = !is_literal(function) && term->b && term->op != IR_SHL && term->op != IR_SHR;
-    if (can_grow && bdd_nodecount(function) > room_for(term))
+    if (can_grow && is_too_large(function, room_for(term)))
         function = cut(term, bit);
     return term->bits[bit] = function;
 }

@@ -61,6 +61,8 @@ static Term *keep(const Term *model)
     term->id = ++next_id;
     if (term->op == TERM_CHOOSE || term->op == IR_ADD || term->op == IR_SUB)
         term->has_object = term->a->has_object || term->b->has_object;
+    term->has_parameter =
+        (term->a && term->a->has_parameter) || (term->b && term->b->has_parameter);
     return term;
 }
 
@@ -114,6 +116,7 @@ Term *term_symbol(Symbol symbol, unsigned width)
     term->symbol = terms_alloc(sizeof symbol);
     *term->symbol = symbol;
     term->has_object = symbol.class == SYMBOL_OBJECT;
+    term->has_parameter = symbol.is_parameter;
     return term;
 }
 

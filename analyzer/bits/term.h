@@ -24,18 +24,20 @@ typedef struct Term Term;
 typedef struct {
     SymbolClass class;
     bool holds_flags;
-    Term *definition; /* stands in for the symbol; a loop's values get theirs late */
-    void *owner;      /* the evaluator's record of what the symbol is */
+    bool is_parameter; /* a plain number that the callers supply */
+    Term *definition;  /* stands in for the symbol; a loop's values get theirs late */
+    void *owner;       /* the evaluator's record of what the symbol is */
 } Symbol;
 
 struct Term {
     uint8_t op, width;
     bool is_signed;
-    bool holds_flags;  /* its bits come from an entry or a protection */
-    bool has_constant; /* it is a constant, or chooses among values of which one is */
-    bool has_object;   /* it is, may be or is counted from the address of an object */
-    uint32_t id;       /* grows with time */
-    Term *a, *b, *c;   /* a choice is c ? a : b */
+    bool holds_flags;   /* its bits come from an entry or a protection */
+    bool has_constant;  /* it is a constant, or chooses among values of which one is */
+    bool has_object;    /* it is, may be or is counted from the address of an object */
+    bool has_parameter; /* it is computed from such a symbol */
+    uint32_t id;        /* grows with time */
+    Term *a, *b, *c;    /* a choice is c ? a : b */
     uint64_t ones, zeros;
     Symbol *symbol;
     Term *first_use, *next_use; /* lists the terms of which it is the newest operand */

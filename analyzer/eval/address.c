@@ -1,11 +1,14 @@
 /* Objects, and pointers taken apart into object and offset. */
-#include "eval/machine.h"
-
-enum { MAX_POINTER_CASES = 24, MAX_SUM_DEPTH = 8 };
+#include "eval/evaluator.h"
 
 Object *object_of(const Term *base)
 {
     return term_is_class(base, SYMBOL_OBJECT) ? origin_of(base)->object : NULL;
+}
+
+Entity *entity_of(const Object *object)
+{
+    return object ? object->entity : NULL;
 }
 
 static Object *make_object(Object model, unsigned width)
@@ -20,20 +23,21 @@ static Object *make_object(Object model, unsigned width)
 
 Object *object_new(Run *run, Digest identity, uint64_t size)
 {
-    return make_object(
-        (Object){.identity = identity, .size = size, .birth = run->machinery->log_length},
-        run->machinery->point.frame->function->unit->ir->pointer_width);
+    return make_object((Object){.identity = identity,
+                                .size = size,
+                                .birth = run->workspace->log_length,
+                                .workspace = run->workspace},
+                       run->workspace->point.invocation->function->unit->ir->pointer_width);
 }
 
 Term *entity_address(Entity *entity, unsigned width)
 {
-    if (!entity->address)
-        entity->address = make_object((Object){.entity = entity,
-                                               .identity = entity->id,
-                                               .size = entity->declared.size * UINT64_C(8)},
-                                      width)
-                              ->address;
-    return entity->address;
+    Object **object = NOTE_OF(objects, entity, Object *);
+    if (!*object)
+        *object = make_object((Object){.entity = entity, .identity = entity->id}, width);
+    /* A declaration may have left the size open. */
+    (*object)->size = entity->declared.size * UINT64_C(8);
+    return (*object)->address;
 }
 
 /* The object that a sum starts from, with the rest of the sum in *rest. */
@@ -43,11 +47,14 @@ static Term *split_sum(Term *term, Term **rest, unsigned depth)
         *rest = term_constant(0, term->width);
         return term;
     }
-    if ((term->op != IR_ADD && term->op != IR_SUB) || depth == MAX_SUM_DEPTH)
+    if (!term->has_object || (term->op != IR_ADD && term->op != IR_SUB) ||
+        over_budget(BUDGET_SUM_DEPTH, depth + 1) ||
+        (term->b->has_object && (term->a->has_object || term->op == IR_SUB)))
         return NULL;
-    Term *base = split_sum(term->a, rest, depth + 1);
+    bool is_first = term->a->has_object;
+    Term *base = split_sum(is_first ? term->a : term->b, rest, depth + 1);
     if (base)
-        *rest = term_binary(term->op, false, *rest, term->b);
+        *rest = term_binary(term->op, false, *rest, is_first ? term->b : term->a);
     return base;
 }
 
@@ -73,10 +80,16 @@ Address address_split(Term *pointer, int64_t offset)
     return (Address){base, rest, offset};
 }
 
+const Entity *supplier_of(const Term *base)
+{
+    while (base->op == IR_ADD)
+        base = base->a;
+    return origin_of(base) ? origin_of(base)->root : NULL;
+}
+
 Entity *addressed_entity(Term *pointer)
 {
-    const Object *object = object_of(address_split(pointer, 0).base);
-    return object ? object->entity : NULL;
+    return entity_of(object_of(address_split(pointer, 0).base));
 }
 
 typedef struct {
@@ -86,30 +99,36 @@ typedef struct {
 
 /*
  * A choice among unknown pointers is just another unknown pointer, and keeping it whole keeps the
- * entry behind it one entry. Objects must be told apart, and null pointers are left out.
+ * entry behind it one entry. Objects must be told apart, as must a pointer from what may have
+ * replaced it, and null pointers are left out.
  */
 static bool is_split(const Term *pointer)
 {
     return pointer->op == TERM_CHOOSE &&
-           (pointer->has_object || term_is(pointer->a, 0) || term_is(pointer->b, 0));
+           (pointer->has_object || (origin_of(pointer->c) && origin_of(pointer->c)->doubt) ||
+            term_is(pointer->a, 0) || term_is(pointer->b, 0));
 }
 
-static bool few_cases(Term *pointer, unsigned *budget)
+static bool few_cases(Term *pointer, unsigned *count)
 {
     pointer = strip_constant(pointer, &(int64_t){0});
     if (is_split(pointer))
-        return few_cases(pointer->a, budget) && few_cases(pointer->b, budget);
-    if (!*budget)
-        return false;
-    --*budget;
-    return true;
+        return few_cases(pointer->a, count) && few_cases(pointer->b, count);
+    return !over_budget(BUDGET_POINTER_CASES, ++*count);
+}
+
+static void visit_case(const Cases *cases, Term *pointer, int64_t offset, Term *condition)
+{
+    if (pointer->has_object && !object_of(address_split(pointer, 0).base))
+        pointer_escapes(pointer);
+    cases->visit(pointer, offset, condition, cases->data);
 }
 
 static void visit_cases(const Cases *cases, Term *pointer, int64_t offset, Term *condition)
 {
     pointer = strip_constant(pointer, &offset);
     if (!is_split(pointer)) {
-        cases->visit(pointer, offset, condition, cases->data);
+        visit_case(cases, pointer, offset, condition);
         return;
     }
     /* A run that uses a null pointer goes no further, so the other case needs no condition. */
@@ -122,29 +141,47 @@ static void visit_cases(const Cases *cases, Term *pointer, int64_t offset, Term 
                     a_null ? condition : term_and(condition, term_not(pointer->c)));
 }
 
-static void mark_escaped(Term *term, G_GNUC_UNUSED uint64_t bits, void *is_news)
+static void escape(Object *object)
 {
-    Object *object = object_of(term);
-    if (object && !object->entity && !object->escaped)
-        *(bool *)is_news = object->escaped = true;
+    if (object->entity || object->escape)
+        return;
+    object->escape = object->workspace->log_length + 1;
+    object->workspace->oldest_escape = MIN(object->workspace->oldest_escape, object->birth);
+    contents_escape(object);
 }
 
-bool pointer_escapes(Term *pointer)
+void contents_escape(const Object *object)
 {
-    bool is_news = false;
-    if (pointer->has_object)
-        term_visit_sources(pointer, UINT64_MAX, mark_escaped, &is_news);
-    return is_news;
+    for (const Held *held = object ? object->held : NULL; held; held = held->next)
+        escape(held->object);
+}
+
+static void escape_within(Term *term, GHashTable *seen)
+{
+    if (!term->has_object || !g_hash_table_add(seen, term))
+        return;
+    if (object_of(term)) {
+        escape(object_of(term));
+    } else if (term->symbol) {
+        escape_within(origin_of(term)->first, seen);
+    } else {
+        escape_within(term->a, seen);
+        escape_within(term->b, seen);
+    }
+}
+
+void pointer_escapes(Term *pointer)
+{
+    if (!pointer->has_object || entity_of(object_of(pointer)))
+        return;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    escape_within(pointer, seen);
 }
 
 void pointer_cases(Term *pointer, int64_t offset, PointerVisitor *visit, void *data)
 {
-    if (few_cases(pointer, &(unsigned){MAX_POINTER_CASES})) {
-        visit_cases(&(Cases){visit, data}, pointer, offset, term_truth(true));
-        return;
-    }
-    pointer_escapes(pointer);
-    visit(pointer, offset, term_truth(true), data);
+    (few_cases(pointer, &(unsigned){0}) ? visit_cases : visit_case)(&(Cases){visit, data}, pointer,
+                                                                    offset, term_truth(true));
 }
 
 static unsigned hash_key(const void *pointer)

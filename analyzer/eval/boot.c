@@ -1,7 +1,7 @@
 #include "eval/boot.h"
 
 #include "bits/bits.h"
-#include "eval/machine.h"
+#include "eval/evaluator.h"
 
 typedef struct {
     Program *program;
@@ -145,9 +145,10 @@ static void add_early_function(const Boot *boot, const Entity *function, Point *
         return;
     g_hash_table_insert(boot->current->functions, (void *)function, from);
     g_hash_table_add(boot->current->so_far, (void *)function);
-    for (uint32_t i = 0; i < function->body->instr_count; i++)
-        if (entity_code(function)[i].op == IR_CALL)
-            add_early_function(boot, function->unit->symbols[entity_code(function)[i].a], from);
+    g_autoptr(GPtrArray) callees = g_ptr_array_new();
+    list_callees(function, callees);
+    EACH (const Entity, callee, callees)
+        add_early_function(boot, callee, from);
 }
 
 static bool on_call(Run *run, const Call *call, void *data)
@@ -155,13 +156,14 @@ static bool on_call(Run *run, const Call *call, void *data)
     Boot *boot = data;
     run->hidden = boot->hidden;
     move_gates(boot, call->callee);
-    const Entity *caller = call->point.frame->function;
+    const Entity *caller = call->point.invocation->function;
     bool ends = g_ptr_array_find(boot->plan->ends, call->callee->name, NULL);
     /* Inside a writer the variables may be half set. */
     if (ends || (g_hash_table_contains(boot->chain, caller) && !writes_state(boot, caller))) {
         take_snapshot(boot, run);
-        add_early_function(boot, call->callee,
-                           ARENA_NEW(&run->arena, Point, call->point.frame, call->point.instr));
+        add_early_function(
+            boot, call->callee,
+            ARENA_NEW(&run->arena, Point, call->point.invocation, call->point.instr));
     }
     boot->ended |= run->halted = ends;
     return g_hash_table_contains(boot->chain, call->callee);
@@ -185,11 +187,11 @@ static void add_late_writes(const Boot *boot, Phase *last, GHashTable *entered)
                 continue;
             Run *run = run_function(boot->program, writer,
                                     &(RunOptions){.state = last->state, .record = variable});
-            g_ptr_array_add(boot->program->kept, run);
+            run_keep(run);
             Term *runs = new_choice();
             /* The paths are not known to exclude each other, so the last write on any of them
              * stands. */
-            EACH (const Store, write, run->writes)
+            EACH (const Write, write, run->writes)
                 choose_state(last, run, variable, term_and(runs, guard_term(write->guard)),
                              write->value);
         }
@@ -213,7 +215,7 @@ GPtrArray *boot_phases(Program *program, const BootPlan *plan)
         move_gates(&boot, NULL);
         Run *run = run_function(program, entry->function,
                                 &(RunOptions){.boots = true, .hook = on_call, .hook_data = &boot});
-        g_ptr_array_add(program->kept, run);
+        run_keep(run);
         run->hidden = NULL;
         if (!boot.ended || run->exhausted || run->unsound)
             return NULL;

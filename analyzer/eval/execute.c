@@ -1,6 +1,6 @@
 /* Steps through a function's instructions in order. A jump leaves its state waiting at the label.
  */
-#include "eval/machine.h"
+#include "eval/evaluator.h"
 
 static size_t state_size(const Activation *a)
 {
@@ -55,9 +55,11 @@ static Access access_of(const Activation *a, const IrInstr *instr)
 {
     return (Access){.at.offset = (int64_t)instr->imm,
                     .width = instr->width,
-                    .field = program_field(a->run->program, a->frame->function->unit, instr->name),
+                    .field = field_in(a->invocation->function, instr->name),
                     .kind = instr->flags & IR_TARGET ? 0 : instr->kind,
-                    .role = role_of(a->run, instr->kind, instr->flags)};
+                    .target = instr->flags & IR_TARGET ? instr->kind : 0,
+                    .role = role_of(a->run, instr->kind, instr->flags),
+                    .flags = instr->flags & (IR_POINTER | IR_IN_UNION | IR_IN_WORD)};
 }
 
 static Value narrow_to_truth(const Maker *maker, Value value, uint16_t flags)
@@ -89,10 +91,8 @@ static Value load(Activation *a, Path *path, const IrInstr *instr, Value pointer
 {
     Run *run = a->run;
     Maker maker = maker_of(run);
-    const Object *object = object_of(pointer.term);
-    Entity *variable = object ? object->entity : NULL;
-    consult(run->program, variable, CONSULT_FACTS);
-    if (variable && variable->reader && variable->reader != a->frame->function)
+    Entity *variable = entity_of(object_of(pointer.term));
+    if (variable && variable->reader && variable->reader != a->invocation->function)
         return value_resize(&maker, call_directly(run, path, variable->reader, NULL, 0), false,
                             instr->width);
     Value value = narrow_to_truth(
@@ -107,8 +107,12 @@ static Value get_slot(Activation *a, State *state, const IrInstr *instr)
     if (a->objects[instr->a])
         return load(a, &state->path, instr, slot_address(a, instr->a));
     Maker maker = maker_of(a->run);
-    return value_extract(&maker, slot_value(a, state, instr->a), (unsigned)instr->imm,
-                         instr->width);
+    Value value =
+        value_extract(&maker, slot_value(a, state, instr->a), (unsigned)instr->imm, instr->width);
+    if (instr->name)
+        note_read_pointer(
+            a->run, &(Access){.field = field_in(a->invocation->function, instr->name)}, value.term);
+    return value;
 }
 
 static Value assigned_value(Activation *a, const Path *path, const IrInstr *instr)
@@ -128,6 +132,11 @@ static void set_slot(Activation *a, State *state, const IrInstr *instr)
         write_pointer(run, &state->path, slot_address(a, instr->a), access_of(a, instr), value);
         return;
     }
+    if (instr->name) {
+        Access access = access_of(a, instr);
+        note_stored_pointer(run, &access, access.field, value);
+        record_write(run, state->path.guard, &access, value);
+    }
     if (instr->width != a->slots[instr->a].width)
         value = value_insert(&maker, slot_value(a, state, instr->a), (unsigned)instr->imm, value);
     state->slots[instr->a] = value;
@@ -137,16 +146,22 @@ static void change_block(Activation *a, Path *path, const IrInstr *instr)
 {
     Term *to = a->values[instr->a].term;
     if (instr->op == IR_ZERO)
-        path->memory = memory_zero(a->run, path->memory, address_split(to, 0), instr->imm);
+        zero_block(a->run, path, to, instr->imm);
+    else if (instr->op == IR_COPY)
+        copy_block(a->run, path, to, a->values[instr->b].term, instr->imm);
     else
-        copy_block(a->run, path, to, instr->op == IR_COPY ? a->values[instr->b].term : NULL,
-                   instr->imm);
+        clobber_block(a->run, path, to, "inline assembly");
 }
 
 static Value arithmetic(Activation *a, const Path *path, const IrInstr *instr)
 {
     Maker maker = maker_of(a->run);
     Value left = a->values[instr->a], right = a->values[instr->b];
+    /* Only a sum is taken apart again. */
+    if (instr->op > IR_SUB && instr->op < IR_EQ) {
+        pointer_escapes(left.term);
+        pointer_escapes(right.term);
+    }
     if (instr->flags & IR_POINTER)
         return (Value){term_binary(instr->op, false, left.term, right.term), NULL, true};
     Value result = value_binary(&maker, instr->op, instr->flags & IR_SIGNED, left, right);
@@ -158,7 +173,7 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
 {
     Run *run = a->run;
     Maker maker = maker_of(run);
-    Entity *function = a->frame->function;
+    Entity *function = a->invocation->function;
     switch (instr->op) {
     case IR_CONST:
         return value_constant(&maker, instr->imm, instr->width,
@@ -167,6 +182,7 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
         return unknown_value(a->run, instr->width, instr->kind, instr->flags,
                              (Origin){.what = entity_string(function, instr->name)});
     case IR_NOT:
+        pointer_escapes(a->values[instr->a].term);
         return value_not(&maker, a->values[instr->a]);
     case IR_RESIZE:
         return loss_convert(run, &state->path, a->values[instr->a], instr);
@@ -184,17 +200,18 @@ static Value compute(Activation *a, State *state, const IrInstr *instr)
     case IR_SLOT_ADDRESS:
         return slot_address(a, instr->a);
     case IR_SYMBOL_ADDRESS:
-        return (Value){entity_address(function->unit->symbols[instr->a], instr->width), NULL, true};
+        return (Value){entity_address(symbol_in(function, instr->a), instr->width), NULL, true};
     case IR_POINTS_TO:
-        note_entry(run, a->values[instr->a].term, (int64_t)instr->imm, instr->kind, instr->width,
-                   program_field(run->program, function->unit, instr->name));
+        note_entry_address(run, a->values[instr->a].term, access_of(a, instr));
         break;
     case IR_COPY:
     case IR_ZERO:
     case IR_CLOBBER:
         change_block(a, &state->path, instr);
         break;
-    case IR_EXPOSE:
+    case IR_EXPOSE_FIELD:
+    case IR_EXPOSE_RECORD:
+    case IR_REPLACE_RECORD:
         break;
     case IR_ARGUMENT:
         return a->values[instr->a];
@@ -253,26 +270,26 @@ static State *step(Activation *a, State *state, uint32_t position)
     }
     if (state->path.alive && !a->run->halted)
         return state;
-    a->run->machinery->stops++;
+    a->run->workspace->stops++;
     g_free(state);
     return NULL;
 }
 
 State *execute_range(Activation *a, State *state, uint32_t from, uint32_t to)
 {
-    Machinery *machinery = a->run->machinery;
+    Workspace *workspace = a->run->workspace;
     for (uint32_t position = from; position < to; position++) {
         const IrInstr *instr = &a->code[position];
-        machinery->point = (Point){a->frame, instr};
+        workspace->point = (Point){a->invocation, instr};
         if (instr->op == IR_LABEL) {
             state = take_waiting(a, instr->a, state);
-            uint32_t end = a->outline->loop_ends[instr->a];
+            uint32_t end = a->loop_ends[instr->a];
             if (end) {
                 state = execute_loop(a, state, position, end);
                 position = end;
             }
         } else if (state) {
-            machinery->steps++;
+            workspace->steps++;
             state = step(a, state, position);
         }
     }
@@ -282,11 +299,11 @@ State *execute_range(Activation *a, State *state, uint32_t from, uint32_t to)
 static void bind_parameter(Activation *a, State *state, uint32_t index)
 {
     Run *run = a->run;
-    const Frame *frame = a->frame;
+    const Invocation *invocation = a->invocation;
     const IrSlot *slot = &a->slots[index];
     Maker maker = maker_of(run);
-    Value value = index < frame->argument_count
-                      ? value_resize(&maker, frame->arguments[index], false, slot->width)
+    Value value = index < invocation->argument_count
+                      ? value_resize(&maker, invocation->arguments[index], false, slot->width)
                       : unknown_value(a->run, slot->width, slot->kind, slot->flags,
                                       (Origin){.what = "a missing argument"});
     if (a->objects[index] && slot->flags & IR_BY_ADDRESS)
@@ -299,28 +316,27 @@ static void bind_parameter(Activation *a, State *state, uint32_t index)
         state->slots[index] = value;
 }
 
-Value enter_function(Run *run, Path *path, const Frame *frame)
+Value enter_function(Run *run, Path *path, const Invocation *invocation)
 {
-    Entity *function = frame->function;
+    Entity *function = invocation->function;
     const IrBody *body = function->body;
     g_autofree Value *values = g_new0(Value, body->instr_count);
     g_autofree Object **objects = g_new0(Object *, body->slot_count);
     g_autofree State **waiting = g_new0(State *, body->label_count + 1);
     Activation a = {run,
-                    frame,
+                    invocation,
                     entity_code(function),
                     entity_slots(function),
-                    outline_of(run->program, function),
+                    loop_ends(function),
                     body->slot_count + 1,
                     body->label_count,
                     values,
                     objects,
                     waiting,
                     body->slot_count};
-    Point caller = run->machinery->point;
-    run->machinery->point = (Point){frame, NULL};
+    Point caller = run->workspace->point;
+    run->workspace->point = (Point){invocation, NULL};
     g_hash_table_add(run->entered, function);
-    consult(run->program, function, CONSULT_BODY);
     State *state = g_malloc0(state_size(&a));
     state->path = *path;
     for (uint32_t i = 0; i < body->slot_count; i++)
@@ -329,16 +345,16 @@ Value enter_function(Run *run, Path *path, const Frame *frame)
     for (uint32_t i = 0; i < body->parameter_count; i++)
         bind_parameter(&a, state, i);
 
-    unsigned stops = run->machinery->stops;
+    unsigned stops = run->workspace->stops;
     state = execute_range(&a, state, 0, body->instr_count);
     if (state)
         leave(&a, state, NULL);
     g_autofree State *end = take_waiting(&a, a.label_count, NULL);
-    run->machinery->point = caller;
-    if (!frame->caller)
+    run->workspace->point = caller;
+    if (!invocation->caller)
         run->returns = end ? end->path.guard : guard_add(run, NULL, term_truth(false));
     /* If every path returns, returning says nothing new. */
-    const Guard *guard = end && stops != run->machinery->stops ? end->path.guard : path->guard;
+    const Guard *guard = end && stops != run->workspace->stops ? end->path.guard : path->guard;
     *path = (Path){guard, end ? end->path.memory : NULL, end != NULL};
     return end ? end->slots[a.result_slot] : (Value){0};
 }

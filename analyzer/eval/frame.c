@@ -1,5 +1,5 @@
 /* Whether a value holds a frame number as it is or inverted, told by following one bit of it. */
-#include "eval/machine.h"
+#include "eval/evaluator.h"
 
 /* It lies above the largest page, and within every entry. */
 enum { SAMPLE_BIT = 31 };
@@ -44,7 +44,7 @@ static Sense sense_of_symbol(const Search *search, Term *term, unsigned bit)
         return sense_of(search, term->symbol->definition, bit);
     const Entity *field = term_is_class(term, SYMBOL_ENTRY) ? origin_of(term)->entity : NULL;
     if (!term_is_class(term, SYMBOL_ENTRY) || bit != SAMPLE_BIT ||
-        (field && field->traits & TRAIT_SLOT))
+        (field && field->traits & TRAIT_PROTECTION))
         return fixed(!term->holds_flags && term->symbol->class >= SYMBOL_OBJECT);
     Term *present = term_any(term, search->environment->present_mask);
     return (Sense){present, term_not(present)};

@@ -1,7 +1,7 @@
 /* The memory log: log.c appends to it, and memory.c walks back until something answers. */
 #pragma once
 
-#include "eval/machine.h"
+#include "eval/evaluator.h"
 
 typedef enum { LOG_WRITE, LOG_ZERO, LOG_COPY, LOG_CALL, LOG_JOIN, LOG_LOOP } LogKind;
 
@@ -14,10 +14,11 @@ typedef struct Carried {
 
 enum { FOOTPRINT_BITS = 1024 };
 
-/* A Bloom filter of the bases and alias classes that a stretch of the log writes. */
+/* What a stretch of the log writes: a Bloom filter of the bases and the names of its accesses. */
 typedef struct {
     uint64_t words[FOOTPRINT_BITS / 64];
-    bool has_call;
+    bool has_reach;    /* something in it may change more than its own base */
+    bool calls_unseen; /* it has a call with unbounded effects */
 } Footprint;
 
 struct Memory {
@@ -39,51 +40,55 @@ struct Memory {
             uint64_t size;
         } block;
         struct {
-            Entity **callees;
-            Term **bases;
-            unsigned callee_count, base_count;
+            Entity *callee;         /* or what its pointer was read from, or NULL */
+            const Effects *effects; /* NULL if they are unbounded */
+            Given *given;
+            unsigned given_count;
         } call;
         Memory *other;
         struct {
             Carried *carried;
             Memory *back; /* once the body has run */
+            bool calls_unseen;
         } loop;
     };
 };
 
-/* Accesses through different unknown pointers can only meet if this is the same. */
-static inline const void *alias_class(const Access *access)
+/* Accesses of one name through different unknown pointers meet just if the pointers are equal. */
+static inline const void *access_name(const Access *access)
 {
     return access->field ? (const void *)access->field : GUINT_TO_POINTER(access->width);
 }
 
-/* A bare pointer may also lead to a field of a local variable that has escaped, or to one whose
- * address is taken. */
-static inline const void *other_alias_class(const Access *access)
+/* Of a write or a block. */
+static inline Term *written_base(const Memory *node)
 {
-    const Object *object = object_of(access->at.base);
-    bool is_pointed_to = access->field && access->field->escapes && !access->is_entry;
-    bool is_exposed = object ? object->escaped : is_pointed_to;
-    return is_exposed ? GUINT_TO_POINTER(access->width) : alias_class(access);
+    return node->kind == LOG_WRITE ? node->write.access.at.base : node->block.to.base;
 }
 
-static inline bool may_alias(const Access *a, const Access *b)
-{
-    return alias_class(a) == alias_class(b) || other_alias_class(a) == other_alias_class(b);
-}
+/* A read that found something in the log that may have changed it. */
+typedef struct Doubt {
+    const Memory *node;
+    Access access;
+    bool is_explained;
+    DoubtCauses causes;
+} Doubt;
 
-static inline bool is_reachable(const Object *object)
-{
-    return !object || object->escaped ||
-           (object->entity && object->entity->escapes &&
-            !(object->entity->traits & (TRAIT_MACHINE | TRAIT_STATE)));
-}
+/* changes.c */
+/* Whether anything but an access with the same base can change it at all. */
+bool is_changeable(const Access *access);
+/* Whether a write, block or call that does not have the access's base may change it. */
+bool may_reach(const Memory *node, const Access *access);
+/* Whether two accesses to one object, at places that are not known to differ, may share bits. */
+bool may_overlap(const Access *a, const Access *b);
+/* Whether the call is given the access's base, and writes what it reads. */
+bool overwrites(const Memory *call, const Access *access);
 
 /* Keys are numbered as the run touches them: a hash of their addresses would make results depend on
  * the allocator. No footprint has bit 0. */
 static inline unsigned footprint_bit(const Run *run, const void *key)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(run->machinery->touched, key));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(run->workspace->touched, key));
 }
 
 static inline void *place_key(Address at)

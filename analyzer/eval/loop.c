@@ -1,7 +1,5 @@
 /* Loops: a few iterations one by one where constants steer them, then all the rest at once. */
-#include "eval/machine.h"
-
-enum { MAX_UNROLLED = 32, MAX_UNROLLED_STEPS = 4000, MAX_RETRIES = 64 };
+#include "eval/evaluator.h"
 
 typedef struct {
     Activation *a;
@@ -30,11 +28,14 @@ static bool is_light(const Loop *loop)
     const Activation *a = loop->a;
     for (uint32_t i = loop->header + 1; i <= loop->end; i++) {
         const IrInstr *instr = &a->code[i];
-        bool nested = instr->op == IR_LABEL && a->outline->loop_ends[instr->a];
-        Entity *callee = instr->op == IR_CALL ? a->frame->function->unit->symbols[instr->a] : NULL;
-        consult(a->run->program, callee, CONSULT_FACTS);
+        /* One iteration tells as much of what an array may hold as all of them do. */
+        if (a->run->options.is_shallow && instr->op == IR_SYMBOL_ADDRESS &&
+            symbol_in(a->invocation->function, instr->a) == a->run->options.record)
+            return false;
+        bool nested = instr->op == IR_LABEL && a->loop_ends[instr->a];
+        Entity *callee = instr->op == IR_CALL ? symbol_in(a->invocation->function, instr->a) : NULL;
         if (nested || (callee && callee->body &&
-                       (callee->followed || callee->may_store || !entity_in_header(callee))))
+                       (is_followed(callee) || callee->may_store || !entity_in_header(callee))))
             return false;
     }
     return true;
@@ -43,8 +44,10 @@ static bool is_light(const Loop *loop)
 /* Goes on while constants alone decide that there is another iteration. */
 static State *unroll(Loop *loop, State *state)
 {
-    unsigned budget = loop->a->run->machinery->steps + MAX_UNROLLED_STEPS;
-    for (unsigned i = 0; state && i < MAX_UNROLLED && loop->a->run->machinery->steps < budget;
+    const Workspace *workspace = loop->a->run->workspace;
+    unsigned start = workspace->steps;
+    for (unsigned i = 1; state && !over_budget(BUDGET_UNROLLED_ITERATIONS, i) &&
+                         !over_budget(BUDGET_UNROLLED_STEPS, workspace->steps - start);
          i++) {
         const Guard *guard = state->path.guard;
         state = iterate(loop, state);
@@ -65,20 +68,36 @@ static void discard_waiting(Activation *a, State *const *kept)
     }
 }
 
+/* Then what it reads is in doubt from the start, which saves running its body again. */
+static bool calls_unseen(const Loop *loop)
+{
+    for (const IrInstr *instr = loop->a->code + loop->header; instr <= loop->a->code + loop->end;
+         instr++)
+        if (instr->op == IR_CALL_POINTER ||
+            (instr->op == IR_CALL &&
+             effects_of(symbol_in(loop->a->invocation->function, instr->a))->is_unbounded))
+            return true;
+    return false;
+}
+
 static State *widen_state(const Loop *loop, const State *entry, Term *first)
 {
     Activation *a = loop->a;
     Run *run = a->run;
     State *state = state_copy(a, entry);
-    run->machinery->point.frame = a->frame;
-    state->path.memory = memory_enter_loop(run, entry->path.memory, &a->code[loop->header], first);
+    run->workspace->point.invocation = a->invocation;
+    state->path.memory = memory_enter_loop(run, entry->path.memory, &a->code[loop->header], first,
+                                           calls_unseen(loop));
     Maker maker = maker_of(run);
     for (uint32_t i = loop->header; i <= loop->end; i++) {
         uint32_t slot = a->code[i].a;
         if (a->code[i].op != IR_SET || state->slots[slot].term != entry->slots[slot].term)
             continue;
-        if (entry->slots[slot].term)
-            state->slots[slot] = widen_begin(&maker, entry->slots[slot]);
+        if (!entry->slots[slot].term)
+            continue;
+        state->slots[slot] = widen_begin(&maker, entry->slots[slot]);
+        if (a->slots[slot].flags & IR_POINTER)
+            inherit_table(run, state->slots[slot].term, entry->slots[slot].term);
     }
     return state;
 }
@@ -90,13 +109,19 @@ static bool run_widened(Loop *loop, const State *entry)
     Term *first = new_choice();
     g_autofree State *start = widen_state(loop, entry, first);
     Maker maker = maker_of(a->run);
+    Workspace *workspace = a->run->workspace;
+    unsigned outer_escape = workspace->oldest_escape, start_of_body = workspace->log_length;
+    workspace->oldest_escape = UINT_MAX;
     g_autofree State *back = iterate(loop, state_copy(a, start));
-    bool stable = true;
     for (uint32_t slot = 0; slot < a->slot_count; slot++)
         if (start->slots[slot].term != entry->slots[slot].term)
-            stable &= widen_end(&maker, start->slots[slot], first, entry->slots[slot],
-                                (back ? back : start)->slots[slot]);
-    return memory_leave_loop(a->run, start->path.memory, back ? &back->path : &(Path){0}) && stable;
+            widen_end(&maker, start->slots[slot], first, entry->slots[slot],
+                      (back ? back : start)->slots[slot]);
+    bool stable = memory_leave_loop(a->run, start->path.memory, back ? &back->path : &(Path){0});
+    /* An object that escaped on the way may be reached earlier in the next iteration. */
+    stable &= workspace->oldest_escape >= start_of_body;
+    workspace->oldest_escape = MIN(workspace->oldest_escape, outer_escape);
+    return stable;
 }
 
 State *execute_loop(Activation *a, State *state, uint32_t header, uint32_t end)
@@ -115,7 +140,7 @@ State *execute_loop(Activation *a, State *state, uint32_t header, uint32_t end)
     int stores = (int)run->stores->len, writes = (int)run->writes->len,
         calls = (int)run->calls->len, losses = (int)run->losses->len;
     for (unsigned tries = 0; !run_widened(&loop, entry) && !run->halted; tries++) {
-        if (tries == MAX_RETRIES) {
+        if (over_budget(BUDGET_LOOP_RETRIES, tries + 1)) {
             run->unsound = true;
             break;
         }

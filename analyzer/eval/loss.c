@@ -1,5 +1,5 @@
 /* Flags that a conversion drops. That is a loss once the value is taken for whole flags again. */
-#include "eval/machine.h"
+#include "eval/evaluator.h"
 
 /* With no more possible bits than this, a value is a choice of flags, each of which is meant. */
 enum { FEW_FLAGS = 8 };
@@ -13,7 +13,7 @@ static void record(Run *run, const Path *path, LossKind kind, Point point, Term 
 {
     if (!term_is(lost, 0))
         g_ptr_array_add(run->losses, ARENA_NEW(&run->arena, Loss, kind, point,
-                                               run->machinery->point, path->guard, lost));
+                                               run->workspace->point, path->guard, lost));
 }
 
 static Value settle(Run *run, const Path *path, Value value, uint64_t bits)
@@ -37,7 +37,7 @@ static Value drop(Run *run, Value result, Value from, uint64_t bits)
         return result;
     result.flow->lost = bits;
     result.flow->loss = ARENA_NEW(&run->arena, Flow, .op = result.flow->op, .a = from,
-                                  .point = run->machinery->point);
+                                  .point = run->workspace->point);
     return result;
 }
 
@@ -62,7 +62,7 @@ static Value after_and(Activation *a, const Path *path, const IrInstr *instr, Va
     if (!flags.flow)
         return result;
     if (instr->flags & IR_LOSSY && term_possible_bits(mask.term) <= 1)
-        record(run, path, LOSS_BOOL, run->machinery->point,
+        record(run, path, LOSS_BOOL, run->workspace->point,
                term_mask(flags.term, run->program->environment.flag_mask & ~UINT64_C(1)));
     if (widening->op == IR_RESIZE && widening->flags & IR_LOSSY &&
         a->code[widening->a].width < widening->width) {

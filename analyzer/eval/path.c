@@ -1,5 +1,5 @@
 /* Guards, and joining two paths. */
-#include "eval/machine.h"
+#include "eval/evaluator.h"
 
 static unsigned length_of(const Guard *guard)
 {

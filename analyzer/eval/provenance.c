@@ -128,11 +128,13 @@ static Term *search_flow(const Search *search, Value value)
     const Flow *flow = value.flow;
     if (!flow || !(search->helpers ? flow->has_helper : flow->has_state) || flow->op == FLOW_READ)
         return term_truth(false);
-    if (search->helpers && flow->op == FLOW_RETURN && !flow->point.frame->function->is_namesake &&
-        g_ptr_array_find((GPtrArray *)search->helpers, flow->point.frame->function->name, NULL)) {
-        const Frame *frame = flow->point.frame;
-        Term *given = frame->argument_count
-                          ? term_resize(frame->arguments[0].term, false, flow->term->width)
+    if (search->helpers && flow->op == FLOW_RETURN &&
+        !flow->point.invocation->function->is_namesake &&
+        g_ptr_array_find((GPtrArray *)search->helpers, flow->point.invocation->function->name,
+                         NULL)) {
+        const Invocation *invocation = flow->point.invocation;
+        Term *given = invocation->argument_count
+                          ? term_resize(invocation->arguments[0].term, false, flow->term->width)
                           : flow->term;
         if (!search->changed)
             return term_truth(true);

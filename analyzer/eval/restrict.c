@@ -1,7 +1,6 @@
 #include "eval/restrict.h"
 
-/* Beyond this product of sizes a conjunction costs more than it is likely to tell. */
-enum { MAX_WORK = 50000 };
+#include "base/budgets.h"
 
 typedef struct {
     BDD holds;
@@ -83,7 +82,8 @@ BDD guard_restrict(Arena *arena, BDD cases, const Guard *guard, uint64_t exact_f
         for (Condition *next = conditions; next < conditions + count && cases != bddfalse; next++) {
             if (!overlap(next->atoms, linked))
                 continue;
-            bool affordable = (int64_t)bdd_nodecount(cases) * next->size < MAX_WORK;
+            bool affordable = !over_budget(BUDGET_GUARD_WORK,
+                                           (uint64_t)bdd_nodecount(cases) * (uint64_t)next->size);
             cases = bdd_and(cases, affordable ? next->holds : project(next, linked));
             linked = affordable ? bdd_and(linked, next->atoms) : linked;
             *next = (Condition){bddtrue, bddtrue, bddtrue, 0};

@@ -25,7 +25,7 @@ static Value with_flow(const Maker *maker, Term *term, uint8_t op, Value a, Valu
 {
     static const Flow NONE = {0};
     const Flow *left = a.flow ? a.flow : &NONE, *right = b.flow ? b.flow : &NONE;
-    bool in_helper = op == FLOW_RETURN && maker->point.frame->function->traits & TRAIT_HELPER;
+    bool in_helper = op == FLOW_RETURN && maker->point.invocation->function->traits & TRAIT_HELPER;
     return (Value){term,
                    ARENA_NEW(maker->arena, Flow, .op = op,
                              .has_entry = left->has_entry || right->has_entry,
@@ -53,12 +53,16 @@ Value value_symbol(const Maker *maker, SymbolClass class, unsigned width, Role r
 {
     Origin *owner = terms_alloc(sizeof origin);
     *owner = origin;
-    if (maker->point.frame) {
-        const Entity *function = owner->owner = maker->point.frame->function;
+    if (maker->point.invocation) {
+        const Entity *function = owner->owner = maker->point.invocation->function;
         owner->position =
             maker->point.instr ? maker->point.instr->position : function->body->position;
     }
-    Term *term = term_symbol((Symbol){class, is_flag_role(role), NULL, owner}, width);
+    Term *term = term_symbol((Symbol){.class = class,
+                                      .holds_flags = is_flag_role(role),
+                                      .is_parameter = origin.is_passed && role == ROLE_NONE,
+                                      .owner = owner},
+                             width);
     if (!is_flag_role(role))
         return (Value){term, NULL, role == ROLE_ADDRESS};
     Value value = with_flow(maker, term, FLOW_SOURCE, (Value){0}, (Value){0});
@@ -101,7 +105,8 @@ static bool looks_like_frame(const Environment *environment, const Term *term)
            __builtin_popcountll(term_unknown_bits(term) & environment->frame_mask) >= MANY_BITS;
 }
 
-/* Sums of plain numbers are addresses, unless a constant brings in bits that no frame has. */
+/* Sums of plain numbers are addresses, unless a constant brings in bits that no frame has, or the
+ * callers may. */
 static bool makes_address(const Environment *environment, IrOp op, Value a, Value b)
 {
     if (op == IR_EQ || op == IR_LT || op == IR_SHR || op == IR_DIV)
@@ -110,6 +115,10 @@ static bool makes_address(const Environment *environment, IrOp op, Value a, Valu
         return a.is_address && b.is_address;
     uint64_t small = low_bits(lowest_bit(environment->frame_mask));
     bool computes = op <= IR_MUL && !((a.term->ones | b.term->ones) & small);
+    bool is_for_callers = (!a.is_address && a.term->has_parameter && ~a.term->zeros & small) ||
+                          (!b.is_address && b.term->has_parameter && ~b.term->zeros & small);
+    if (is_for_callers && op <= IR_SUB)
+        return false;
     return a.is_address || b.is_address || computes;
 }
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "bits/term.h"
 #include "program/program.h"
 
 typedef struct Flow Flow;
@@ -15,16 +16,16 @@ typedef struct {
 } Value;
 
 /* One call of a function. */
-typedef struct Frame {
+typedef struct Invocation {
     Entity *function;
-    const struct Frame *caller;
+    const struct Invocation *caller;
     const IrInstr *call; /* in the caller */
     const Value *arguments;
     unsigned argument_count, depth;
-} Frame;
+} Invocation;
 
 typedef struct {
-    const Frame *frame;
+    const Invocation *invocation;
     const IrInstr *instr;
 } Point;
 
@@ -63,10 +64,16 @@ typedef struct {
     const Entity *root;  /* set if the callers of this function supply the value */
     const Entity *owner; /* the function in which it arose, at `position` */
     IrPosition position;
-    IrKind kind;
-    bool is_passed; /* a parameter that is no pointer */
+    IrKind kind;             /* of an entry */
+    const IrSlot *parameter; /* if it is one of the root's */
+    bool is_passed;          /* a parameter that is no pointer */
+    bool is_supposed;        /* what a call may write into a table that it is given */
+    bool is_untyped;         /* a pointer that was not given as one to a table's entries */
+    bool is_change;          /* what `entity` left behind a pointer that it was given */
     struct Object *object;
-    bool points_to_const; /* a parameter that does */
+    Term *first;           /* of a value that a loop changes */
+    Term *is_kernel_space; /* of a pointer to an address space, once that has been asked */
+    struct Doubt *doubt;   /* it is the condition that something unseen has changed memory */
 } Origin;
 
 /* Where values are made. */

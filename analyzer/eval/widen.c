@@ -3,7 +3,7 @@
  * the first value, or that value with every bit unknown which the body does not provably keep.
  * So in `for (...) v |= 2` bit 1 may be set, and all others are exact.
  */
-#include "eval/machine.h"
+#include "eval/evaluator.h"
 
 /* The bits that stay 0, and that stay 1, from the symbol to a term. */
 typedef struct {
@@ -62,10 +62,10 @@ static Kept kept_bits(const Term *symbol, const Term *term, GHashTable *known)
 
 Value widen_begin(const Maker *maker, Value first)
 {
-    pointer_escapes(first.term);
-    Value widened = value_symbol(maker, SYMBOL_OPAQUE, first.term->width,
-                                 first.flow ? ROLE_PROTECTION : ROLE_NONE,
-                                 (Origin){.what = "a value that a loop changes"});
+    Value widened = value_symbol(
+        maker, SYMBOL_OPAQUE, first.term->width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
+        (Origin){.what = "a value that a loop changes", .first = first.term});
+    widened.term->has_object = first.term->has_object;
     /* A pointer that walks through what a caller gave is still the caller's to tell. */
     const Origin *origin = origin_of(first.term);
     if (origin)
@@ -85,8 +85,7 @@ Value widen_begin(const Maker *maker, Value first)
 static bool is_entry_or_same(const Term *term, const Term *symbol, const Term **entry,
                              unsigned depth)
 {
-    enum { MAX_DEPTH = 4 };
-    if (term->op == TERM_CHOOSE && depth < MAX_DEPTH)
+    if (term->op == TERM_CHOOSE && !over_budget(BUDGET_CHOICE_DEPTH, depth + 1))
         return is_entry_or_same(term->a, symbol, entry, depth + 1) &&
                is_entry_or_same(term->b, symbol, entry, depth + 1);
     if (term_is_class(term, SYMBOL_ENTRY))
@@ -122,6 +121,21 @@ static Value repeat_settings(const Maker *maker, Value later, Value next)
     return value_binary(&there, IR_OR, false, repeat_settings(maker, later, flow->a), flow->b);
 }
 
+static void find_cause(Term *term, G_GNUC_UNUSED uint64_t bits, void *cause)
+{
+    const Origin *origin = term_is_class(term, SYMBOL_OPAQUE) ? origin_of(term) : NULL;
+    if (origin && origin->entity && term->holds_flags && can_be_traced(origin->entity))
+        *(Entity **)cause = origin->entity;
+}
+
+/* Something whose study would tell more of what the body makes. */
+static Entity *cause_of(Term *next)
+{
+    Entity *cause = NULL;
+    term_visit_sources(next, UINT64_MAX, find_cause, (void *)&cause);
+    return cause;
+}
+
 static Value later_value(const Maker *maker, Value widened, Value first, Value next)
 {
     Term *symbol = widened.term;
@@ -138,7 +152,8 @@ static Value later_value(const Maker *maker, Value widened, Value first, Value n
     g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Kept kept = kept_bits(symbol, next.term, known);
     Value free = value_symbol(maker, SYMBOL_OPAQUE, width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
-                              (Origin){.what = origin_of(symbol)->what});
+                              (Origin){.what = origin_of(symbol)->what,
+                                       .entity = next.flow ? cause_of(next.term) : NULL});
     first.is_address = false;
 
     Value may_stay =
@@ -154,12 +169,21 @@ static Value later_value(const Maker *maker, Value widened, Value first, Value n
                         value_plain(term_constant(next.term->ones, width)));
 }
 
-bool widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
+Value widen_whole(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
 {
-    bool stable = !pointer_escapes(next.term);
-    Value whole = value_choose(maker, is_first, first, later_value(maker, widened, first, next));
+    return value_choose(maker, is_first, first, later_value(maker, widened, first, next));
+}
+
+void widen_define(Value widened, Value whole)
+{
     widened.term->symbol->definition = whole.term;
     if (widened.flow)
         widened.flow->a = whole;
-    return stable;
+}
+
+void widen_end(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
+{
+    if (next.term != widened.term && next.term != first.term)
+        pointer_escapes(next.term);
+    widen_define(widened, widen_whole(maker, widened, is_first, first, next));
 }

@@ -10,6 +10,7 @@ typedef struct {
     Where helper;         /* in a header; to blame if many of its callers go wrong alike */
     unsigned contract;    /* 1 + the broken contract that explains it, or 0 */
     bool is_early;
+    bool is_for_callers;      /* it needs an argument that perhaps no caller gives */
     bool is_one_for_function; /* with all others of its check there */
     bool escaped_filter;      /* a macro on its way may be to blame */
 } Draft;

@@ -74,7 +74,7 @@ void explain_store(const Situation *situation, GPtrArray *explanations)
         if (!bits_run(inquire, &inquiry))
             inquiry = (Inquiry){.value = "not known: the condition is larger than the budget"};
         FlagStory story = {flag->spelling, inquiry.value, g_array_new(false, false, sizeof(Note)),
-                           inquiry.trace.change.frame ||
+                           inquiry.trace.change.invocation ||
                                flag->mask & (environment->present_mask | environment->alias_mask)};
         append_trace(program, &inquiry.trace, story.trace);
         g_array_append_val(explanation->flags, story);

@@ -2,8 +2,6 @@
 
 #include "bind/contexts.h"
 
-enum { MAX_STEPS = 1000 };
-
 static bool is_same_step(const Program *program, const Step *a, const Step *b)
 {
     if (a->text != b->text)
@@ -55,11 +53,11 @@ static void append_traces(const Program *program, const Cause *cause, GArray *no
 
 static void shorten(GArray *notes)
 {
-    if (notes->len <= MAX_STEPS)
+    if (!over_budget(BUDGET_TRACE_STEPS, notes->len))
         return;
-    unsigned dropped = notes->len - MAX_STEPS + 1;
-    g_array_remove_range(notes, MAX_STEPS / 2, dropped - 1);
-    g_array_index(notes, Note, MAX_STEPS / 2).text =
+    unsigned dropped = notes->len - MAX_TRACE_STEPS + 1;
+    g_array_remove_range(notes, MAX_TRACE_STEPS / 2, dropped - 1);
+    g_array_index(notes, Note, MAX_TRACE_STEPS / 2).text =
         intern_printf("%u steps are left out here", dropped);
 }
 
@@ -73,24 +71,25 @@ static void blame(const Situation *situation, const Check *check, const Cause *c
         point = site;
     if (check->blames == BLAME_CONTEXT)
         point = area_point(situation, site);
-    for (unsigned i = 0; check->blames == BLAME_OPERATION && !point.frame && i < MAX_EXPLAINED;
+    for (unsigned i = 0; check->blames == BLAME_OPERATION && !point.invocation && i < MAX_EXPLAINED;
          i++) {
         point = cause->traces[i].change;
-        if (cause->traces[i].helper.frame)
+        if (cause->traces[i].helper.invocation)
             draft->helper = where_of(situation->analysis->program, cause->traces[i].helper);
     }
-    if (!point.frame && trace->write.frame && (trace->passed_filter || !situation->store))
+    if (!point.invocation && trace->write.invocation && (trace->passed_filter || !situation->store))
         point = trace->write;
-    draft->escaped_filter = !point.frame && check->filter && trace->spelling && trace->origin.frame;
+    draft->escaped_filter =
+        !point.invocation && check->filter && trace->spelling && trace->origin.invocation;
     EACH (const BoundState, state, situation->analysis->binding.states)
         draft->escaped_filter &= !state->is_missing;
-    if (!point.frame && trace->origin.frame && !trace->from_entry) {
+    if (!point.invocation && trace->origin.invocation && !trace->from_entry) {
         point = trace->origin;
         finding->spelling = trace->spelling;
     }
-    point = point.frame ? point : site;
+    point = point.invocation ? point : site;
     finding->where =
-        point.frame ? where_of(situation->analysis->program, point) : (Where){"", "", 0, 0};
+        point.invocation ? where_of(situation->analysis->program, point) : (Where){"", "", 0, 0};
 }
 
 static const char *describe_site(const Situation *situation, Point site)
@@ -126,7 +125,7 @@ Draft *draft_finding(const Situation *situation, const Check *check, const Cause
                                situation->run->root->function->name));
     append_traces(program, cause, finding->trace);
     blame(situation, check, cause, site, draft);
-    if (site.frame) {
+    if (site.invocation) {
         Where where = where_of(program, site);
         g_array_append_vals(finding->trace,
                             &(Note){where, describe_site(situation, site), cause->after}, 1);

@@ -4,14 +4,14 @@
 #include "explain/blame.h"
 #include "explain/draft.h"
 #include "load/macros.h"
+#include "results/when.h"
 
 static void list_macros(const Analysis *analysis, Finding *finding)
 {
     EACH (const BoundFlag, bound, analysis->binding.flags) {
         if (!finding->flag || bound->flag->letter != finding->flag)
             continue;
-        g_autofree char *name = g_regex_escape_string(bound->spelling, -1);
-        g_autoptr(Pattern) wanted = pattern_printf("^%s$", name);
+        g_autoptr(Pattern) wanted = pattern_printf("^\\Q%s\\E$", bound->spelling);
         g_autoptr(GPtrArray) chain =
             macro_chain(loader_index(analysis->loader), finding->spelling, wanted);
         EACH (const Mention, definition, chain)
@@ -47,10 +47,11 @@ void finish_drafts(const Analysis *analysis)
     EACH (Draft, draft, analysis->drafts) {
         Finding *finding = g_steal_pointer(&draft->finding);
         const Draft *all = g_hash_table_lookup(causes, cause_key(finding));
-        finding->when = join_text(machines_describe(&analysis->all_machines, all->machines), ", ",
-                                  all->switches);
-        finding->when = join_text(finding->when, ", ", all->is_early ? "early in the boot" : "");
-        finding->when = *finding->when ? finding->when : g_intern_static_string("always");
+        finding->when = join_text(machines_describe(&analysis->all_machines, all->machines),
+                                  WHEN_AND, all->switches);
+        finding->when =
+            join_text(finding->when, WHEN_AND, all->is_early ? "early in the boot" : "");
+        finding->when = *finding->when ? finding->when : g_intern_static_string(WHEN_ALWAYS);
         results_add_finding(analysis->results, finding);
     }
     results_finish(analysis->results);

@@ -23,12 +23,13 @@ static void follow_mask(Tracer *tracer, Value mask, unsigned bit, Purpose purpos
 
 static Point caller_of(Point point)
 {
-    return (Point){point.frame->caller, point.frame->call};
+    return (Point){point.invocation->caller, point.invocation->call};
 }
 
 Point point_in_tree(Point point)
 {
-    while (point.frame && point.frame->caller && point.frame->function->unit->is_model)
+    while (point.invocation && point.invocation->caller &&
+           point.invocation->function->unit->is_model)
         point = caller_of(point);
     return point;
 }
@@ -41,7 +42,7 @@ static bool is_set(const Tracer *tracer, Term *term, unsigned bit)
 static void add_step(Tracer *tracer, Point point, const char *text)
 {
     Trace *trace = &tracer->trace;
-    if (!point.frame)
+    if (!point.invocation)
         return;
     Step *step = ARENA_NEW(tracer->request->arena, Step, point_in_tree(point), text,
                            tracer->mask_depth ? NULL : tracer->value, NULL, false, NULL);
@@ -52,7 +53,7 @@ static void add_step(Tracer *tracer, Point point, const char *text)
 static void add_route(Tracer *tracer, Point point, const char *text)
 {
     add_step(tracer, point, text);
-    if (point.frame)
+    if (point.invocation)
         tracer->trace.last->is_route = true;
 }
 
@@ -68,9 +69,9 @@ static unsigned count_flag_constants(const Entity *function)
 /* A header's helper that does nothing but apply one flag is right; the decision is its caller's. */
 static Point responsible(Point point)
 {
-    while (point.frame->caller && entity_in_header(point.frame->function) &&
-           count_flag_constants(point.frame->function) <= 1 && point.frame->argument_count &&
-           point.frame->arguments[0].flow)
+    while (point.invocation->caller && entity_in_header(point.invocation->function) &&
+           count_flag_constants(point.invocation->function) <= 1 &&
+           point.invocation->argument_count && point.invocation->arguments[0].flow)
         point = caller_of(point);
     return point;
 }
@@ -78,14 +79,14 @@ static Point responsible(Point point)
 static void note_origin(Tracer *tracer, const Flow *flow, const char *spelling, const char *text,
                         Purpose purpose)
 {
-    if (!flow->point.frame)
+    if (!flow->point.invocation)
         return;
     Point point = spelling ? responsible(flow->point) : flow->point;
     /* An entry is read where the code asks for it, not in the accessor. */
-    while (!spelling && point.frame->caller && entity_in_header(point.frame->function) &&
-           point.frame->function->body->slot_count < 4 && flow->has_entry)
+    while (!spelling && point.invocation->caller && entity_in_header(point.invocation->function) &&
+           point.invocation->function->body->slot_count < 4 && flow->has_entry)
         point = caller_of(point);
-    if (purpose == FOLLOW_DECIDING && !tracer->trace.origin.frame) {
+    if (purpose == FOLLOW_DECIDING && !tracer->trace.origin.invocation) {
         tracer->trace.origin = point_in_tree(point);
         tracer->trace.spelling = spelling;
         tracer->trace.from_entry = flow->has_entry;
@@ -100,7 +101,7 @@ static void follow_source(Tracer *tracer, const Flow *flow, unsigned bit, Purpos
     const IrInstr *instr = flow->point.instr;
     const Origin *origin = origin_of(flow->term);
     if (flow->op == IR_CONST && instr && instr->name) {
-        const char *spelling = entity_string(flow->point.frame->function, instr->name);
+        const char *spelling = entity_string(flow->point.invocation->function, instr->name);
         const char *shown = g_ascii_isdigit(*spelling) ? "this number" : spelling;
         note_origin(tracer, flow, g_intern_string(spelling),
                     g_str_equal(spelling, name)
@@ -182,16 +183,17 @@ static void follow_bitwise(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
     }
     /* Applying a state variable is a decision in itself, wherever it stands. */
     const Entity *variable = value_state_variable(mask);
-    Point point = flow->point.frame && !variable ? responsible(flow->point) : flow->point;
-    if (purpose == FOLLOW_DECIDING && !tracer->trace.change.frame) {
+    Point point = flow->point.invocation && !variable ? responsible(flow->point) : flow->point;
+    if (purpose == FOLLOW_DECIDING && !tracer->trace.change.invocation) {
         tracer->trace.change = point_in_tree(point);
-        for (Point inner = flow->point; inner.frame != point.frame; inner = caller_of(inner))
+        for (Point inner = flow->point; inner.invocation != point.invocation;
+             inner = caller_of(inner))
             tracer->trace.helper = point_in_tree(inner);
     }
     if (before)
         follow(tracer, data, bit, FOLLOW_BACKGROUND);
     follow_mask(tracer, mask, bit, variable ? FOLLOW_BACKGROUND : purpose);
-    if (purpose == FOLLOW_DECIDING && !tracer->trace.origin.frame)
+    if (purpose == FOLLOW_DECIDING && !tracer->trace.origin.invocation)
         tracer->trace.origin = point_in_tree(point);
     add_step(tracer, point,
              intern_printf("%s is %s%s%s", tracer->request->name, after ? "set" : "cleared",
@@ -235,14 +237,14 @@ static void follow_choice(Tracer *tracer, const Flow *flow, unsigned bit, Purpos
     add_step(tracer, skipped->point,
              intern_printf("this change to %s is skipped", skipped->entity->name));
     /* A bit that is left as it was initialised is the fault of the code that left it. */
-    if (trace->write.frame && trace->write.frame->function->class == ENTITY_VARIABLE)
+    if (trace->write.invocation && trace->write.invocation->function->class == ENTITY_VARIABLE)
         trace->write = skipped->point;
 }
 
 static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpose purpose)
 {
     const Entity *entity = flow->entity;
-    if (flow->op == FLOW_WRITE && entity->traits & TRAIT_STATE && !tracer->trace.write.frame) {
+    if (flow->op == FLOW_WRITE && entity->traits & TRAIT_STATE && !tracer->trace.write.invocation) {
         tracer->trace.write = flow->point;
         tracer->written = entity;
         tracer->changed = false;
@@ -251,12 +253,12 @@ static void follow_passing(Tracer *tracer, const Flow *flow, unsigned bit, Purpo
     if (flow->op == FLOW_READ && entity == tracer->written && !tracer->changed)
         tracer->trace.write = (Point){0};
     follow(tracer, flow->a, bit, purpose);
-    if (!flow->point.frame || flow->op > FLOW_WRITE)
+    if (!flow->point.invocation || flow->op > FLOW_WRITE)
         return;
-    const Entity *function = flow->point.frame->function;
+    const Entity *function = flow->point.invocation->function;
     Step *last = tracer->trace.last;
     bool untouched = flow->op == FLOW_RETURN && !entity_in_header(function) && last &&
-                     last->point.instr == flow->point.frame->call;
+                     last->point.instr == flow->point.invocation->call;
     if (untouched)
         *last = (Step){.point = flow->point,
                        .text = intern_printf("goes through %s() unchanged", function->name),

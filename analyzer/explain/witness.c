@@ -26,14 +26,16 @@ BDD pick_witness(const Situation *situation, BDD cases)
     return bdd_satone(cases);
 }
 
-static const char *describe_switches(const Frame *frame, BDD cases)
+static const char *describe_switches(const Invocation *invocation, BDD cases)
 {
     const char *text = "";
-    const Entity *function = frame->function;
-    for (uint32_t i = 0; i < MIN(function->body->parameter_count, frame->argument_count); i++) {
+    const Entity *function = invocation->function;
+    for (uint32_t i = 0; i < MIN(function->body->parameter_count, invocation->argument_count);
+         i++) {
         const IrSlot *slot = &entity_slots(function)[i];
-        BDD set =
-            slot->flags & IR_BOOLEAN ? bdd_and(cases, bit_of(frame->arguments[i].term, 0)) : -1;
+        BDD set = slot->flags & IR_BOOLEAN
+                      ? bdd_and(cases, bit_of(invocation->arguments[i].term, 0))
+                      : -1;
         if (set == cases || set == bddfalse)
             text = join_text(text, ", ",
                              intern_printf("%s is %s", entity_string(function, slot->name),
@@ -100,7 +102,7 @@ Cause describe_cause(const Situation *situation, const Check *check, BDD cases)
     cause.machines = machines_having(&situation->analysis->all_machines, cases);
     Point site =
         situation->store ? store_site(situation->analysis->program, situation->store) : (Point){0};
-    cause.switches = site.frame ? describe_switches(site.frame, cases) : "";
+    cause.switches = site.invocation ? describe_switches(site.invocation, cases) : "";
     if (!situation->store)
         return cause;
     describe_entries(situation, request.witness, &cause);

@@ -47,14 +47,25 @@ static IrInstr lower_argument(Lowering *l, CXCursor argument)
     return instr;
 }
 
-static void note_overwritten(Lowering *l, CXCursor pointer, const IrInstr *arguments)
+static const Shape *record_behind(Lowering *l, CXCursor pointer)
 {
     const Shape *shape = shape_of(l, strip(l, pointer, true));
-    const IrInstr *second = emitted(l, arguments[1].a);
+    bool points = shape->class == SHAPE_POINTER || shape->class == SHAPE_ARRAY;
+    return points ? record_within(l, target_of(l, shape)) : NULL;
+}
 
-    if ((shape->class == SHAPE_POINTER || shape->class == SHAPE_ARRAY) &&
-        emitted(l, arguments[0].a)->op != IR_SLOT_ADDRESS)
-        expose_fields(l, target_of(l, shape), second->op == IR_CONST && !second->imm);
+/* Clearing a record, or copying one of its type, brings no value that its fields do not have. */
+static void note_replacement(Lowering *l, IrInstr *call, Children children,
+                             const IrInstr *arguments)
+{
+    const Shape *to = record_behind(l, children.items[1]),
+                *from = record_behind(l, children.items[2]);
+    const IrInstr *second = emitted(l, arguments[2].a);
+    bool clears = second->op == IR_CONST && !second->imm;
+    if (to && (clears || (from && record_name(l, from) == record_name(l, to)))) {
+        call->name = record_name(l, to);
+        mark_record(l, IR_REPLACE_RECORD, arguments[1].a, to);
+    }
 }
 
 Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
@@ -81,10 +92,14 @@ Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
         call.a = use(l, lower_value(l, children.items[0]));
     }
     IrInstr *arguments = ARENA_ARRAY(&l->body_arena, IrInstr, children.count);
-    for (unsigned i = 1; i < children.count; i++)
+    CXType type = target_of(l, shape_of(l, children.items[0]))->canonical;
+    for (unsigned i = 1; i < children.count; i++) {
         arguments[i] = lower_argument(l, children.items[i]);
+        if (type.kind == CXType_FunctionProto && (int)i > clang_getNumArgTypes(type))
+            arguments[i].flags |= IR_VARIADIC;
+    }
     if (call.op == IR_CALL && ir_block_function(cursor_name(callee), children.count - 1))
-        note_overwritten(l, children.items[1], arguments + 1);
+        note_replacement(l, &call, children, arguments);
     for (unsigned i = 1; i < children.count; i++)
         emit(l, arguments[i]);
     describe(l, shape, &call.kind, &call.flags);

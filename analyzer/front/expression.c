@@ -51,6 +51,24 @@ static Operand lower_parentheses(Lowering *l, CXCursor cursor)
     return value;
 }
 
+static bool is_same_record(const Shape *a, const Shape *b)
+{
+    return b->canonical.kind == CXType_Record &&
+           node_of(clang_getTypeDeclaration(a->canonical)) ==
+               node_of(clang_getTypeDeclaration(b->canonical));
+}
+
+/* A pointer is converted, so that its type no longer tells what it points to. */
+static void note_view(Lowering *l, Operand pointer, const Shape *target, const Shape *to)
+{
+    const Shape *viewed = to->class == SHAPE_POINTER ? target_of(l, to) : NULL;
+    if (viewed ? target->kind != viewed->kind : to->class == SHAPE_INTEGER)
+        address_of(l, (Place){.pointer = pointer, .shape = target, .kind = target->kind});
+    bool can_write = viewed ? !points_to_const(l, to) : to->class == SHAPE_INTEGER;
+    if (can_write && !(viewed && is_same_record(target, viewed)))
+        mark_record(l, IR_EXPOSE_RECORD, pointer.instr, target);
+}
+
 static Operand lower_cast(Lowering *l, CXCursor cursor, CXCursor operand)
 {
     const Shape *from = shape_of(l, operand), *to = shape_of(l, cursor);
@@ -59,11 +77,8 @@ static Operand lower_cast(Lowering *l, CXCursor cursor, CXCursor operand)
         return unknown(l, cursor, to, "a value that is not an integer");
     if (to->class == SHAPE_RECORD && from->class != SHAPE_RECORD)
         return unsupported(l, cursor, "a cast to a union");
-    if (from->class == SHAPE_POINTER && to->class == SHAPE_POINTER && !value.is_constant) {
-        const Shape *target = target_of(l, from);
-        if (target->kind != target_of(l, to)->kind)
-            address_of(l, (Place){.pointer = value, .shape = target, .kind = target->kind});
-    }
+    if (from->class == SHAPE_POINTER && !value.is_constant)
+        note_view(l, value, target_of(l, from), to);
     return convert(l, value, from, to, cursor);
 }
 

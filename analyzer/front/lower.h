@@ -42,7 +42,7 @@ typedef struct {
     uint64_t offset; /* bits, within its own record */
     unsigned bits;   /* of a bit-field */
     IrString name;   /* "record.field"; 0 for an anonymous member */
-    bool is_private;
+    bool is_private, in_union;
 } Field;
 
 /* A value. Constants stay symbolic until an instruction needs them. */
@@ -57,7 +57,8 @@ typedef struct {
 
 /* Something that can be assigned to. */
 typedef struct {
-    bool is_slot, is_private;
+    bool is_slot;
+    uint16_t flags; /* IR_PRIVATE, IR_IN_UNION and IR_IN_WORD */
     uint32_t slot;
     Operand pointer;
     uint64_t offset; /* bits */
@@ -70,6 +71,7 @@ typedef struct {
 typedef struct {
     uint32_t label;
     bool used;
+    unsigned cleanups;  /* for break and continue: how many stay pending there */
     uint32_t breaks_to; /* if its statement is a break: 1 + the label that this leads to */
 } Label;
 
@@ -85,6 +87,8 @@ typedef struct {
     Arena arena;
     GHashTable *shapes, *fields, *files, *symbols;
     GHashTable *definitions; /* name -> CXCursor, for header functions not lowered yet */
+    GHashTable *functions;   /* name -> CXCursor, for those that are declared outside the prelude */
+    GHashTable *nested;      /* the names of the records whose nestings are listed */
     GQueue pending;          /* CXCursor */
 
     /* The body being lowered. */
@@ -92,7 +96,9 @@ typedef struct {
     IrBody body;
     GHashTable *slots, *labels;
     GArray *asm_targets; /* labels that no goto names */
+    GArray *cleanups;    /* pending, the innermost last */
     Label *break_label, *continue_label;
+    CXCursor scope;     /* the innermost block or for statement */
     Label *stepped_end; /* within the step of a for statement, the end of that loop */
     bool reachable;
 } Lowering;
@@ -129,6 +135,10 @@ Children fields_of(Lowering *l, const Shape *record);
 /* The offset of a field in `record`, which may hold it through anonymous members. */
 uint64_t offset_within(Lowering *l, const Field *field, const Shape *record);
 IrString record_name(Lowering *l, const Shape *shape);
+/* The record that the shape is or is an array of. NULL for others, and for those that wrap flags.
+ */
+const Shape *record_within(Lowering *l, const Shape *shape);
+void list_nestings(Lowering *l, const Shape *record);
 bool is_flag_kind(const Lowering *l, IrKind kind);
 /* Sets the kind and the flags with which the IR describes a value of this shape. */
 bool points_to_const(Lowering *l, const Shape *shape);
@@ -156,9 +166,8 @@ void end_path(Lowering *l, IrInstr instr);
 Place new_slot(Lowering *l, const Shape *shape, const char *name);
 Place variable_place(Lowering *l, CXCursor declaration);
 Place member_place(Lowering *l, Place record, const Field *field);
-/* For a record that is written as a whole, through a pointer. A plain write is a clearing, or a
- * copy from its type. */
-void expose_fields(Lowering *l, const Shape *record, bool is_plain);
+/* Says what happens to the record at the pointer, if it is one: an IR_EXPOSE_RECORD or its kin. */
+void mark_record(Lowering *l, IrOp op, uint32_t pointer, const Shape *record);
 Place lower_place(Lowering *l, CXCursor cursor);
 Operand address_of(Lowering *l, Place place);
 Operand load(Lowering *l, Place place, CXCursor cursor);
@@ -174,6 +183,17 @@ void lower_condition(Lowering *l, CXCursor cursor, bool sense, Label *label);
 /* call.c */
 Operand lower_call(Lowering *l, CXCursor cursor, bool unused);
 
+/* cleanup.c */
+GArray *cleanups_new(void);
+/* Takes note of the variable's cleanup attribute, if it has one. */
+void note_cleanup(Lowering *l, CXCursor variable);
+/* Calls the pending cleanups, all but the first `kept`. */
+void run_cleanups(Lowering *l, unsigned kept);
+/* Those that a jump to the labelled statement leaves behind. */
+void run_cleanups_for_goto(Lowering *l, CXCursor target);
+/* Runs and forgets them, at the end of their scope. */
+void end_scope(Lowering *l, unsigned kept);
+
 /* initializer.c */
 void lower_initializer(Lowering *l, Place place, CXCursor initializer);
 
@@ -182,8 +202,13 @@ void lower_statement(Lowering *l, CXCursor cursor);
 Operand lower_statement_expression(Lowering *l, CXCursor cursor);
 void find_asm_targets(Lowering *l, CXCursor body);
 
-/* unit.c */
+/* symbol.c */
+void queue_definition(Lowering *l, CXCursor definition);
 uint32_t symbol_of(Lowering *l, CXCursor declaration);
+/* For a function of which libclang gives only the name. */
+uint32_t function_named(Lowering *l, const char *name);
+
+/* unit.c */
 /* With `everything`, also the header functions that nothing in the unit uses. */
 void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, const Files *disk,
                 bool everything, IrBuilder *ir);

@@ -58,36 +58,24 @@ Place variable_place(Lowering *l, CXCursor declaration)
 /* Lets the evaluator know an entry when it is later reached in part, or through another type. */
 static void note_kind(Lowering *l, Place place)
 {
-    if (!place.is_slot && is_flag_kind(l, place.kind) && place.shape->class <= SHAPE_WORD)
+    const Shape *shape = place.shape;
+    while (shape->class == SHAPE_ARRAY)
+        place.kind = (shape = target_of(l, shape))->kind;
+    if (is_flag_kind(l, place.kind) && shape->class <= SHAPE_WORD)
         emit(l, (IrInstr){.op = IR_POINTS_TO,
                           .a = use(l, place.pointer),
                           .imm = place.offset,
-                          .width = (uint8_t)place.shape->width,
+                          .width = (uint8_t)shape->width,
                           .kind = place.kind,
                           .name = place.field});
 }
 
-/* Says that the field may be written without being named. Other fields always are taken to be. */
-static void expose(Lowering *l, IrString field, const Shape *shape, IrKind kind, bool is_private,
-                   bool is_plain)
+void mark_record(Lowering *l, IrOp op, uint32_t pointer, const Shape *record)
 {
-    kind = shape->class == SHAPE_ARRAY ? target_of(l, shape)->kind : kind;
-    if (field && shape->class != SHAPE_RECORD && (is_private || is_flag_kind(l, kind)))
-        emit(l, (IrInstr){.op = IR_EXPOSE, .imm = is_plain, .name = field});
-}
-
-void expose_fields(Lowering *l, const Shape *record, bool is_plain)
-{
-    while (record->class == SHAPE_ARRAY)
-        record = target_of(l, record);
-    if (record->canonical.kind != CXType_Record || is_flag_kind(l, record->kind))
+    if (!(record = record_within(l, record)))
         return;
-    Children fields = fields_of(l, record);
-    for (unsigned i = 0; i < fields.count; i++) {
-        const Field *field = field_of(l, fields.items[i]);
-        expose(l, field->name, field->shape, field->shape->kind, field->is_private, is_plain);
-        expose_fields(l, field->shape, is_plain);
-    }
+    list_nestings(l, record);
+    emit(l, (IrInstr){.op = (uint8_t)op, .a = pointer, .name = record_name(l, record)});
 }
 
 Place member_place(Lowering *l, Place record, const Field *field)
@@ -99,18 +87,24 @@ Place member_place(Lowering *l, Place record, const Field *field)
     if (is_flag_kind(l, record.kind)) {
         /* The member that fills a wrapper such as an entry stands for the wrapper. */
         if (field->bits || field->shape->size != record.shape->size) {
-            note_kind(l, record);
+            if (!record.is_slot)
+                note_kind(l, record);
             member.kind = 0;
         }
         return member;
     }
     member.kind = field->shape->kind;
-    if (clang_getCursorSemanticParent(field->cursor).kind == CXCursor_UnionDecl)
-        expose(l, field->name, field->shape, member.kind, field->is_private, false);
+    member.flags |=
+        (field->in_union ? IR_IN_UNION : 0) | (record.shape->class == SHAPE_WORD ? IR_IN_WORD : 0);
     if (field->name) {
         member.field = field->name;
-        member.is_private = field->is_private;
+        member.flags =
+            (member.flags & (uint16_t)~IR_PRIVATE) | (field->is_private ? IR_PRIVATE : 0);
     }
+    /* A whole table is not a list of values that the record keeps. */
+    if (field->shape->class == SHAPE_ARRAY && field->shape->size >= IR_SMALLEST_TABLE &&
+        is_flag_kind(l, target_of(l, field->shape)->kind))
+        member.field = 0;
     return member;
 }
 
@@ -144,9 +138,16 @@ static Operand plain_address(Lowering *l, Place place)
 
 Operand address_of(Lowering *l, Place place)
 {
-    expose(l, place.field, place.shape, place.kind, place.is_private, false);
+    Operand address = plain_address(l, place);
+    if (place.field && !record_within(l, place.shape))
+        emit(l, (IrInstr){.op = IR_EXPOSE_FIELD,
+                          .a = use(l, address),
+                          .name = place.field,
+                          .flags = place.flags});
+    place.pointer = address;
+    place.offset = 0;
     note_kind(l, place);
-    return plain_address(l, place);
+    return address;
 }
 
 static IrInstr access_to(Lowering *l, Place place, IrOp on_slot, IrOp on_memory)
@@ -156,7 +157,9 @@ static IrInstr access_to(Lowering *l, Place place, IrOp on_slot, IrOp on_memory)
                      .a = place.is_slot ? place.slot : use(l, place.pointer),
                      .imm = place.offset,
                      .name = place.field,
-                     .flags = place.is_private ? IR_PRIVATE : 0};
+                     .flags = place.flags};
+    if (record_within(l, place.shape))
+        instr.flags |= IR_IN_WORD;
     describe(l, place.shape, &instr.kind, &instr.flags);
     if (!(instr.flags & IR_TARGET))
         instr.kind = place.kind;
@@ -178,11 +181,11 @@ Operand load(Lowering *l, Place place, CXCursor cursor)
 void store(Lowering *l, Place place, Operand value, CXCursor cursor)
 {
     if (!place.is_slot)
-        expose_fields(l, place.shape, true);
+        mark_record(l, IR_REPLACE_RECORD, use(l, place.pointer), place.shape);
     IrInstr instr = {.op = IR_COPY, .imm = place.shape->size * 8};
     if (travels_as_address(place.shape) || place.shape->class == SHAPE_OTHER) {
         instr.a = use(l, plain_address(l, place));
-        instr.name = record_name(l, place.shape);
+        instr.name = record_within(l, place.shape) ? record_name(l, place.shape) : 0;
         if (place.shape->class == SHAPE_OTHER)
             instr.op = IR_CLOBBER;
     } else {
@@ -207,7 +210,8 @@ static Place lower_dereference(Lowering *l, CXCursor cursor)
         CXCursor object = last_child(l, inner);
         const Shape *object_shape = shape_of(l, object);
         if (object_shape->size == shape->size && shape->class <= SHAPE_WORD &&
-            object_shape->class <= SHAPE_WORD) {
+            object_shape->class <= SHAPE_WORD &&
+            !record_within(l, object_shape) == !record_within(l, shape)) {
             Place place = lower_place(l, object);
             place.shape = shape;
             place.kind = place.kind ? place.kind : shape->kind;
@@ -242,7 +246,7 @@ static Place lower_subscript(Lowering *l, CXCursor cursor)
     Place element = pointed_to(
         advance(l, pointer, shape, lower_value(l, index), shape_of(l, index), false), shape);
     element.field = array.field;
-    element.is_private = array.is_private;
+    element.flags = array.flags;
     return element;
 }
 

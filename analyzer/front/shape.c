@@ -157,6 +157,43 @@ IrString record_name(Lowering *l, const Shape *shape)
     return ir_add_string(l->ir, title_of(l, clang_getTypeDeclaration(shape->canonical)));
 }
 
+const Shape *record_within(Lowering *l, const Shape *shape)
+{
+    while (shape->class == SHAPE_ARRAY)
+        shape = target_of(l, shape);
+    return shape->canonical.kind == CXType_Record && !is_flag_kind(l, shape->kind) ? shape : NULL;
+}
+
+static void list_members(Lowering *l, IrString outer, const Shape *record)
+{
+    Children fields = fields_of(l, record);
+    for (unsigned i = 0; i < fields.count; i++) {
+        const Shape *inner = record_within(l, shape_of(l, fields.items[i]));
+        if (inner &&
+            clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(inner->canonical))) {
+            list_members(l, outer, inner);
+        } else if (inner) {
+            IrNesting nesting = {outer, record_name(l, inner)};
+            g_array_append_val(l->ir->nestings, nesting);
+            list_nestings(l, inner);
+        }
+    }
+}
+
+void list_nestings(Lowering *l, const Shape *record)
+{
+    IrString name = record_name(l, record);
+    if (g_hash_table_add(l->nested, GUINT_TO_POINTER(name)))
+        list_members(l, name, record);
+}
+
+static bool lies_in_union(CXCursor member)
+{
+    CXCursor record = clang_getCursorSemanticParent(member);
+    return record.kind == CXCursor_UnionDecl ||
+           (clang_Cursor_isAnonymousRecordDecl(record) && lies_in_union(record));
+}
+
 const Field *field_of(Lowering *l, CXCursor declaration)
 {
     Field *field = g_hash_table_lookup(l->fields, node_of(declaration));
@@ -169,7 +206,7 @@ const Field *field_of(Lowering *l, CXCursor declaration)
         !*name || clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(shape->canonical));
     field = ARENA_NEW(&l->arena, Field, .cursor = declaration, .shape = shape,
                       .offset = (uint64_t)MAX(clang_Cursor_getOffsetOfField(declaration), 0),
-                      .is_private = !in_header(l, record));
+                      .is_private = !in_header(l, record), .in_union = lies_in_union(declaration));
     if (clang_Cursor_isBitField(declaration))
         field->bits = (unsigned)clang_getFieldDeclBitWidth(declaration);
     if (!anonymous)

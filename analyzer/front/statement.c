@@ -55,6 +55,7 @@ static void lower_loop(Lowering *l, Loop loop)
     Label *outer_break = l->break_label, *outer_continue = l->continue_label;
     Label top = new_label(l), next = new_label(l), end = new_label(l);
     top.used = true;
+    next.cleanups = end.cleanups = l->cleanups->len;
     place_label(l, &top);
     if (loop.test_before.kind)
         lower_condition(l, loop.test_before, false, &end);
@@ -131,6 +132,7 @@ static void lower_switch(Lowering *l, CXCursor cursor)
     dispatch(l, children.items[1], lower_value(l, children.items[0]),
              shape_of(l, children.items[0])->is_signed, &fallback);
     jump(l, fallback);
+    end.cleanups = l->cleanups->len;
     l->break_label = &end;
     lower_statement(l, children.items[1]);
     l->break_label = outer_break;
@@ -147,18 +149,34 @@ static void lower_declarations(Lowering *l, CXCursor cursor)
         CXCursor initializer = clang_Cursor_getVarDeclInitializer(variable);
         if (!clang_Cursor_isNull(initializer))
             lower_initializer(l, variable_place(l, variable), initializer);
+        note_cleanup(l, variable);
     }
+}
+
+/* A record travels as its address, and so is copied out of the cleanups' reach. */
+static Operand value_before_cleanups(Lowering *l, CXCursor cursor, unsigned kept)
+{
+    Operand value = lower_value(l, cursor);
+    if (l->cleanups->len > kept && shape_of(l, cursor)->class == SHAPE_RECORD) {
+        Place copy = new_slot(l, shape_of(l, cursor), "");
+        store(l, copy, value, cursor);
+        value = address_of(l, copy);
+    }
+    run_cleanups(l, kept);
+    return value;
 }
 
 static void lower_return(Lowering *l, CXCursor cursor)
 {
     CXCursor result = last_child(l, cursor);
     if (clang_Cursor_isNull(result)) {
+        run_cleanups(l, 0);
         end_path(l, (IrInstr){.op = IR_LEAVE});
         return;
     }
-    IrInstr instr = {
-        .op = IR_RETURN, .b = use(l, lower_value(l, result)), .position = position_of(l, cursor)};
+    IrInstr instr = {.op = IR_RETURN,
+                     .b = use(l, value_before_cleanups(l, result, 0)),
+                     .position = position_of(l, cursor)};
     describe(l, shape_of(l, result), &instr.kind, &instr.flags);
     end_path(l, instr);
 }
@@ -187,10 +205,15 @@ static void lower_asm(Lowering *l, CXCursor cursor)
                           clang_getCursorUnaryOperatorKind(operand) == CXUnaryOperator_Deref);
         if (!is_lvalue) {
             Operand value = lower_value(l, operand);
-            /* It may write to a variable whose address it is given. */
-            if (!value.is_constant && shape_of(l, operand)->class == SHAPE_POINTER &&
-                emitted(l, value.instr)->op == IR_SLOT_ADDRESS)
-                emit(l, (IrInstr){.op = IR_CLOBBER, .a = value.instr});
+            /* It may write through a pointer that it is given. */
+            const Shape *shape = shape_of(l, operand);
+            if (!value.is_constant && shape->class == SHAPE_POINTER && !points_to_const(l, shape) &&
+                target_of(l, shape)->class != SHAPE_FUNCTION) {
+                mark_record(l, IR_EXPOSE_RECORD, value.instr, target_of(l, shape));
+                emit(l, (IrInstr){.op = IR_CLOBBER,
+                                  .a = value.instr,
+                                  .position = position_of(l, cursor)});
+            }
             continue;
         }
         Place place = lower_place(l, operand);
@@ -217,7 +240,31 @@ static void lower_goto(Lowering *l, CXCursor cursor)
 {
     Label *label = label_of(l, clang_getCursorReferenced(cursor));
     bool ends_loop = l->stepped_end && label->breaks_to == l->stepped_end->label + 1;
+    run_cleanups_for_goto(l, clang_getCursorReferenced(cursor));
     jump(l, ends_loop ? l->stepped_end : label);
+}
+
+static void leave_for(Lowering *l, Label *label)
+{
+    run_cleanups(l, label->cleanups);
+    jump(l, label);
+}
+
+static void lower_parts(Lowering *l, CXCursor cursor)
+{
+    Children children = children_of(l, cursor);
+    for (unsigned i = 0; i < children.count; i++)
+        lower_statement(l, children.items[i]);
+}
+
+static void lower_scope(Lowering *l, CXCursor cursor, void (*lower)(Lowering *l, CXCursor cursor))
+{
+    CXCursor outer = l->scope;
+    unsigned kept = l->cleanups->len;
+    l->scope = cursor;
+    lower(l, cursor);
+    end_scope(l, kept);
+    l->scope = outer;
 }
 
 void lower_statement(Lowering *l, CXCursor cursor)
@@ -227,10 +274,10 @@ void lower_statement(Lowering *l, CXCursor cursor)
     Children children = {0};
     switch (cursor.kind) {
     case CXCursor_CompoundStmt:
+        lower_scope(l, cursor, lower_parts);
+        break;
     case CXCursor_UnexposedStmt: /* one with an attribute */
-        children = children_of(l, cursor);
-        for (unsigned i = 0; i < children.count; i++)
-            lower_statement(l, children.items[i]);
+        lower_parts(l, cursor);
         break;
     case CXCursor_IfStmt:
         lower_if(l, cursor);
@@ -244,7 +291,7 @@ void lower_statement(Lowering *l, CXCursor cursor)
         lower_loop(l, (Loop){.body = children.items[0], .test_after = children.items[1]});
         break;
     case CXCursor_ForStmt:
-        lower_for(l, cursor);
+        lower_scope(l, cursor, lower_for);
         break;
     case CXCursor_SwitchStmt:
         lower_switch(l, cursor);
@@ -262,10 +309,10 @@ void lower_statement(Lowering *l, CXCursor cursor)
         jump_anywhere(l, cursor);
         break;
     case CXCursor_BreakStmt:
-        jump(l, l->break_label);
+        leave_for(l, l->break_label);
         break;
     case CXCursor_ContinueStmt:
-        jump(l, l->continue_label);
+        leave_for(l, l->continue_label);
         break;
     case CXCursor_ReturnStmt:
         lower_return(l, cursor);
@@ -290,14 +337,21 @@ Operand lower_statement_expression(Lowering *l, CXCursor cursor)
     Children statements = children_of(l, last_child(l, cursor));
     const Shape *shape = shape_of(l, cursor);
     bool has_value = shape->class != SHAPE_VOID;
-    for (unsigned i = 0; i + has_value < statements.count; i++)
-        lower_statement(l, statements.items[i]);
-    if (!has_value)
+    if (!has_value) {
+        lower_statement(l, last_child(l, cursor));
         return constant(0, shape->width);
-    CXCursor last = statements.items[statements.count - 1];
+    }
+    CXCursor outer = l->scope, last = statements.items[statements.count - 1];
+    unsigned kept = l->cleanups->len;
+    l->scope = cursor;
+    for (unsigned i = 0; i + 1 < statements.count; i++)
+        lower_statement(l, statements.items[i]);
     for (; last.kind == CXCursor_LabelStmt; last = last_child(l, last))
         place_label(l, label_of(l, last));
-    return lower_value(l, last);
+    Operand value = value_before_cleanups(l, last, kept);
+    g_array_set_size(l->cleanups, kept);
+    l->scope = outer;
+    return value;
 }
 
 typedef struct {

@@ -1,48 +1,6 @@
 /* Chooses which definitions of a translation unit to lower, and records its errors and inputs. */
 #include "front/lower.h"
 
-static void enqueue(Lowering *l, CXCursor definition)
-{
-    CXCursor *copy = ARENA_ARRAY(&l->arena, CXCursor, 1);
-    *copy = definition;
-    g_queue_push_tail(&l->pending, copy);
-}
-
-uint32_t symbol_of(Lowering *l, CXCursor declaration)
-{
-    void *key = node_of(clang_getCanonicalCursor(declaration)), *known = NULL;
-    if (g_hash_table_lookup_extended(l->symbols, key, NULL, &known))
-        return GPOINTER_TO_UINT(known);
-    const char *name = cursor_name(declaration);
-    const Shape *shape = shape_of(l, declaration);
-    enum CXLinkageKind linkage = clang_getCursorLinkage(declaration);
-    IrSymbol symbol = {.size = (uint32_t)shape->size,
-                       .width = (uint8_t)shape->width,
-                       .flags = linkage == CXLinkage_External ? 0 : IR_PRIVATE};
-    if (declaration.kind == CXCursor_FunctionDecl) {
-        symbol.flags |= IR_FUNCTION;
-        shape = shape_of_type(l, clang_getCursorResultType(declaration));
-    } else if (clang_isConstQualifiedType(shape->canonical) &&
-               !clang_isVolatileQualifiedType(shape->canonical)) {
-        symbol.flags |= IR_READ_ONLY;
-    }
-    describe(l, shape, &symbol.kind, &symbol.flags);
-
-    uint32_t index = l->ir->symbols->len;
-    const CXCursor *definition = g_hash_table_lookup(l->definitions, name);
-    if (linkage == CXLinkage_NoLinkage) { /* a function's own static variable */
-        name = intern_printf("%s#%u", name, index);
-        enqueue(l, declaration);
-    } else if (definition) {
-        enqueue(l, *definition);
-        g_hash_table_remove(l->definitions, name);
-    }
-    symbol.name = ir_add_string(l->ir, name);
-    g_array_append_val(l->ir->symbols, symbol);
-    g_hash_table_insert(l->symbols, key, GUINT_TO_POINTER(index));
-    return index;
-}
-
 static void read_attributes(Lowering *l, Children children)
 {
     for (unsigned i = 0; i < children.count; i++) {
@@ -126,11 +84,14 @@ static void find_definitions(Lowering *l, CXTranslationUnit unit, bool everythin
     Children declarations = children_of(l, clang_getTranslationUnitCursor(unit));
     for (unsigned i = 0; i < declarations.count; i++) {
         CXCursor *cursor = &declarations.items[i];
+        if (cursor->kind == CXCursor_FunctionDecl)
+            g_hash_table_insert(l->functions, (void *)cursor_name(*cursor),
+                                g_memdup2(cursor, sizeof *cursor));
         if (!is_definition(*cursor))
             continue;
         if (everything || !in_header(l, *cursor) ||
             clang_getCursorLinkage(*cursor) == CXLinkage_External)
-            enqueue(l, *cursor);
+            queue_definition(l, *cursor);
         else
             g_hash_table_insert(l->definitions, (void *)cursor_name(*cursor),
                                 g_memdup2(cursor, sizeof *cursor));
@@ -171,8 +132,11 @@ void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, const File
                           symbols = g_hash_table_new(NULL, NULL),
                           slots = g_hash_table_new(NULL, NULL),
                           labels = g_hash_table_new(NULL, NULL),
+                          nested = g_hash_table_new(NULL, NULL),
+                          functions = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                           definitions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GArray) asm_targets = g_array_new(false, false, sizeof(CXCursor));
+    g_autoptr(GArray) asm_targets = g_array_new(false, false, sizeof(CXCursor)),
+                      cleanups = cleanups_new();
     Lowering l = {.vocabulary = vocabulary,
                   .disk = disk,
                   .ir = ir,
@@ -181,6 +145,9 @@ void lower_unit(CXTranslationUnit unit, const Vocabulary *vocabulary, const File
                   .files = g_hash_table_new_full(NULL, NULL, NULL, source_file_free),
                   .symbols = symbols,
                   .definitions = definitions,
+                  .functions = functions,
+                  .nested = nested,
+                  .cleanups = cleanups,
                   .slots = slots,
                   .labels = labels,
                   .asm_targets = asm_targets};

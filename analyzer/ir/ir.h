@@ -40,17 +40,20 @@ enum {
     IR_IN_MEMORY = 1 << 5,    /* a slot that is large or has its address taken */
     IR_BY_ADDRESS = 1 << 6,   /* an aggregate that is passed or returned as its address */
     IR_FUNCTION = 1 << 7,     /* a symbol that names a function */
-    IR_WEAK = 1 << 8,         /* a definition that another one replaces */
-    IR_IN_HEADER = 1 << 9,    /* a definition in a header */
-    IR_BROKEN = 1 << 10,      /* a definition with a parse error */
+    IR_IN_UNION = 1 << 8,     /* an access to a member of a union */
+    IR_IN_WORD = 1 << 9,      /* an access to a record that fits in one value, or to a part of it */
     IR_UNSUPPORTED = 1 << 11, /* an unknown that stands for a construct which was not lowered */
     IR_TARGET = 1 << 12,      /* a kind that describes what the pointer points to */
     IR_UNUSED = 1 << 13,      /* a call whose result is dropped */
+    IR_VARIADIC = IR_UNUSED,  /* an argument that no parameter is declared for */
     IR_BOOLEAN = 1 << 14,     /* the value is 0 or 1 */
     /* A conversion that narrows, or widens a complement with zeros; an AND with a truth value. The
      * kind is that of the wide side. */
     IR_LOSSY = 1 << 15,
     IR_HAS_ASSEMBLY = 1 << 16, /* a body with assembly that takes or gives a value */
+    IR_WEAK = 1 << 17,         /* a definition that another one replaces */
+    IR_IN_HEADER = 1 << 18,    /* a definition in a header */
+    IR_BROKEN = 1 << 19,       /* a definition with a parse error */
 };
 
 typedef struct {
@@ -100,12 +103,21 @@ typedef struct {
     IrString message;
 } IrProblem;
 
+/* One record is a member of another. */
+typedef struct {
+    IrString outer, inner;
+} IrNesting;
+
+/* A table of entries fills at least so many bytes. */
+enum { IR_SMALLEST_TABLE = 4096 };
+
 /* TABLE(type, name). `inputs` are the files read; `string_offsets` point into `text`. */
 #define IR_TABLES(TABLE)                                                                           \
     TABLE(IrInstr, instrs)                                                                         \
     TABLE(IrSlot, slots)                                                                           \
     TABLE(IrSymbol, symbols)                                                                       \
     TABLE(IrBody, bodies)                                                                          \
+    TABLE(IrNesting, nestings)                                                                     \
     TABLE(IrProblem, problems)                                                                     \
     TABLE(IrString, inputs)                                                                        \
     TABLE(uint32_t, string_offsets)                                                                \

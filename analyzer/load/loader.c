@@ -1,5 +1,7 @@
 #include "load/loader.h"
 
+#include "load/inputs.h"
+
 struct Loader {
     const Build *build;
     Index *index;
@@ -100,24 +102,66 @@ static GPtrArray *find_users(Loader *loader, const char *name, WordRole role, un
     return users;
 }
 
-static bool want_users(Loader *loader, const char *name, WordRole role, unsigned limit)
+/* A name that no file spells was pasted together by a macro, from a prefix and one that is. */
+static const char *spelled_part(Loader *loader, const char *name)
 {
-    g_autoptr(GPtrArray) users = find_users(loader, name, role, limit, false);
-    if (users->len > limit)
-        return false;
-    EACH (const Source, source, users)
+    for (const char *part = name; part; part = strchr(part + 1, '_'))
+        if (index_mentions(loader->index, part + (part != name))->len)
+            return part + (part != name);
+    return name;
+}
+
+static void want_sources(Loader *loader, const GPtrArray *sources)
+{
+    EACH (const Source, source, sources)
         want_source(loader, source);
-    return true;
 }
 
-bool loader_want_users(Loader *loader, const char *name, unsigned limit)
+static bool want_within(Loader *loader, const GPtrArray *sources, Budget budget)
 {
-    return want_users(loader, name, WORD_USE, limit);
+    bool is_affordable = !over_budget(budget, sources->len);
+    if (is_affordable)
+        want_sources(loader, sources);
+    return is_affordable;
 }
 
-bool loader_want_member_users(Loader *loader, const char *member, unsigned limit)
+bool loader_want_users(Loader *loader, const char *name, Budget budget)
 {
-    return want_users(loader, member, WORD_MEMBER, limit);
+    g_autoptr(GPtrArray) users =
+        find_users(loader, spelled_part(loader, name), WORD_USE, BUDGETS[budget].limit, false);
+    return want_within(loader, users, budget);
+}
+
+bool loader_want_member_users(Loader *loader, const char *member, const char *record, Budget budget)
+{
+    unsigned limit = BUDGETS[budget].limit;
+    g_autoptr(GPtrArray) users = find_users(loader, member, WORD_MEMBER, limit, false);
+    g_autoptr(GPtrArray) more = record && users->len <= limit
+                                    ? find_users(loader, record, WORD_USE, limit, false)
+                                    : g_ptr_array_new();
+    EACH (const Source, source, more)
+        add_unique(users, source);
+    return want_within(loader, users, budget);
+}
+
+void loader_want_all_users(Loader *loader, const char *name)
+{
+    g_autoptr(GPtrArray) users = find_users(loader, name, WORD_USE, UINT_MAX, false);
+    want_sources(loader, users);
+}
+
+void loader_want_users_of_both(Loader *loader, const char *name, const GPtrArray *others)
+{
+    const GArray *mentions = index_mentions(loader->index, name);
+    for (unsigned i = 0; i < mentions->len; i++) {
+        const Source *source = g_array_index(mentions, Mention, i).source;
+        if (source->is_header || is_loaded(loader, source))
+            continue;
+        add_path(loader_inputs(loader), source->path);
+        EACH (const char, other, others)
+            if (source_may_mention(source, other))
+                want_source(loader, source);
+    }
 }
 
 void loader_want_a_user(Loader *loader, const char *name)
@@ -147,7 +191,7 @@ void loader_want_header_functions(Loader *loader)
             index_selected_functions(loader->index, source, names);
     EACH (const char, name, names)
         if (!g_hash_table_contains(loader->header_functions, name))
-            loader_want_users(loader, name, UINT_MAX);
+            loader_want_all_users(loader, name);
 }
 
 static GPtrArray *note_header_functions(Loader *loader, GPtrArray *results)

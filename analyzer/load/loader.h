@@ -1,6 +1,7 @@
 /* Decides which files to parse: first those with the vocabulary, then those that are asked for. */
 #pragma once
 
+#include "base/budgets.h"
 #include "load/parser.h"
 
 typedef struct Loader Loader;
@@ -17,13 +18,16 @@ void loader_want_definition(Loader *loader, const char *function);
 
 /*
  * Wants the files that use a name, also through macros and header functions that are not loaded.
- * Returns false, and wants none, if more than `limit` of them are not loaded yet.
+ * Returns false, and wants none, if those that are not loaded yet are more than the budget allows.
  */
-bool loader_want_users(Loader *loader, const char *name, unsigned limit);
-
-/* Likewise for the files that name a member of this name, of whatever structure. */
-bool loader_want_member_users(Loader *loader, const char *member, unsigned limit);
-
+bool loader_want_users(Loader *loader, const char *name, Budget budget);
+/* Likewise for the files that name a member of this name, of whatever structure, or the
+ * record if one is given. */
+bool loader_want_member_users(Loader *loader, const char *member, const char *record,
+                              Budget budget);
+void loader_want_all_users(Loader *loader, const char *name);
+/* Wants the files that have the name in their own text, and also one of the others. */
+void loader_want_users_of_both(Loader *loader, const char *name, const GPtrArray *others);
 /* Wants one file that uses a name, also through any header function. */
 void loader_want_a_user(Loader *loader, const char *name);
 

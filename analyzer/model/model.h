@@ -116,6 +116,7 @@ typedef struct {
         *alias_macros;
     GPtrArray *machine_variables, *kernel_spaces, *filtered_macros, *boot_ends, *boot_sections;
     GPtrArray *protection_fields; /* the key `slots` */
+    GPtrArray *saved_entries, *store_hooks;
     GPtrArray *types, *flags, *facts, *states, *substitutes, *contexts, *operations, *landmarks,
         *helpers;
     GPtrArray *definitions, *machines, *entries, *boot_entries, *assembly, *assembly_flags;

@@ -1,20 +1,30 @@
-/* The loaded units, linked by name, and what is known of each name without running anything. */
+/*
+ * The loaded units, linked by name. Whoever gets an entity or its code from here is noted as having
+ * read it, so that a task's result can be kept for as long as what it read stays the same.
+ */
 #pragma once
 
 #include "base/arena.h"
 #include "base/files.h"
 #include "base/where.h"
-#include "bits/term.h"
+#include "ir/ir.h"
 #include "ir/role.h"
 
 /* What the model says about a name. */
 enum {
     TRAIT_MACHINE = 1 << 0, /* a variable that describes the machine and is fixed for a run */
     TRAIT_STATE = 1 << 1,   /* a variable that the boot code computes */
-    TRAIT_SLOT = 1 << 2,    /* a field that is read and written like an entry */
-    TRAIT_WATCHED = 1 << 3, /* a function whose calls are recorded */
-    TRAIT_HELPER = 1 << 4,  /* a function of which a rule may ask whether a value went through it */
+    TRAIT_PROTECTION =
+        1 << 2, /* a field whose flags are assumed when read and checked when written */
+    TRAIT_SAVED_ENTRY = 1 << 3, /* likewise, a field that holds the copy of an entry */
+    TRAIT_WATCHED = 1 << 4,     /* a function whose calls are recorded */
+    TRAIT_HELPER = 1 << 5, /* a function of which a rule may ask whether a value went through it */
+    TRAIT_STORE_HOOK = 1 << 6, /* a field through which only entries that were checked are handed */
+    TRAIT_PRIVATE_SPACE = 1 << 7, /* a record that stands for a process's address space, as does any
+                                     that it points to */
 };
+
+typedef enum { ENTER_BY_WORTH, ENTER_ALL, ENTER_NONE } Entering;
 
 /* All that the evaluator knows of the architecture. */
 typedef struct {
@@ -24,14 +34,16 @@ typedef struct {
     uint64_t present_mask, alias_mask;
     uint64_t alias_value; /* a constant that has the second meaning however it is spelled */
     bool alias_prevails;  /* where the bit is set under both meanings */
+    Entering entering;    /* the calls that no store depends on being entered */
     GHashTable *traits;   /* name -> TRAIT_ bits */
     /* Whether the model means the definition in this file when it uses the name. */
     bool (*is_meant)(const void *model, const char *name, const char *file);
     const void *model;
 } Environment;
 
-typedef enum { ENTITY_FUNCTION, ENTITY_VARIABLE, ENTITY_FIELD } EntityClass;
+typedef enum { ENTITY_FUNCTION, ENTITY_VARIABLE, ENTITY_FIELD, ENTITY_RECORD } EntityClass;
 
+typedef struct Program Program;
 typedef struct Entity Entity;
 typedef struct Unit Unit;
 
@@ -41,76 +53,89 @@ struct Unit {
     Digest id;
     const char *image; /* the separately linked program that it belongs to */
     bool is_model;     /* the model's own code */
-    Entity **symbols;
-    Entity **fields;      /* by string */
-    const char **paths;   /* by string */
-    GHashTable *privates; /* name -> Entity */
+    struct Links *links;
 };
 
-/* A function, a variable or a field. */
+/* A function, a variable, a field or a type of record, as linking finds it. */
 struct Entity {
+    Program *program;
+    unsigned index; /* in the program's list, and in each table of notes */
+    Digest id;      /* unique, and the same in every check */
     EntityClass class;
     const char *name, *image;
     IrSymbol declared;
     unsigned traits;
     bool is_namesake; /* the model uses its name, and means something else */
+
     Unit *unit;
     const IrBody *body; /* NULL until its definition is loaded */
     Entity *reader;     /* the model's function that says what reading this variable gives */
 
-    GPtrArray *referrers; /* the bodies that name it; for a field, those that call through it */
-    GPtrArray *writers;
-    GPtrArray *overwriters; /* the functions that clear or copy a field along with its record */
-    GPtrArray *pointers;    /* a field's possible functions; the fields that may hold a function */
-    bool escapes;           /* its address goes where it cannot be followed */
+    GPtrArray
+        *referrers; /* the bodies that name it; for a field, those that read an address from it */
+    GPtrArray *writers;    /* those that write it by name; for a record, that clear or copy it */
+    GPtrArray *exposers;   /* those that take a field's address, or convert a record's */
+    GPtrArray *containers; /* the records that a field or a record is a member of */
 
-    bool may_store; /* it writes something that may be an entry */
-    bool may_lose;  /* it converts flags in a way that may drop some */
-
-    /* Set by whoever drives the runs. */
-    bool followed; /* a function that is always entered, since it stores what callers give it */
-    bool traced;   /* its result or contents are worth working out */
-    bool given_up; /* tracing it would need too many files */
-
-    /* The evaluator's notes. */
-    Term *address;
-    struct Outline *outline;
-    struct Contents *contents;
-    GHashTable *reaches_writer;
-    unsigned reach_generation;
-    GArray *loop_changes; /* a Digest for each location that one of its loops was seen to change */
-    Digest id;            /* unique, and the same in every check */
-
-    /* For its signature. */
-    unsigned consulted; /* CONSULT_ bits */
-    unsigned facts_generation, last_line;
-    Digest facts, body_digest, reach_digest;
-    const IrBody *digested;
+    bool is_public;     /* other files can name it */
+    bool is_pointed_to; /* its address is used for more than reading and writing it on the spot */
+    bool is_rewritten; /* a function writes it by name, other than in a local variable of its own */
+    bool is_in_union, is_on_stack;
+    bool points_to_copy;   /* it is given the address of an entry that lies in no table */
+    uint32_t given_copies; /* a bit for each parameter that a call points to such an entry */
+    bool may_store;        /* it writes something that may be an entry */
+    bool shows_entry;      /* it takes the address of an entry that lies in no table */
+    bool may_lose;         /* it converts flags in a way that may drop some */
 };
 
-/* What a piece of work looked at, besides what is declared and noted of an entity. */
-enum { CONSULT_FACTS = 1, CONSULT_BODY = 2, CONSULT_BULK = 4, CONSULT_REACH = 8 };
+/* What is noted of each entity by one part of the analysis. */
+typedef struct {
+    void **items;
+    unsigned size;
+} Notes;
+
+/* What of an entity was read. Each of the later bits stands for what a parameter is used for. */
+enum {
+    READ_FACTS = 1 << 0,
+    READ_CODE = 1 << 1,
+    READ_BULK = 1 << 2,
+    READ_EFFECTS = 1 << 3,
+    READ_USES = 1 << 4,
+    READ_TARGETS = 1 << 5,
+    READ_WAYS_TO_WRITE = 1 << 6,
+    READ_WAY_TO_STORE = 1 << 7,
+    FIRST_PARAMETER_BIT = 8,
+    FOLLOWED_PARAMETERS = 32 - FIRST_PARAMETER_BIT,
+};
 
 typedef struct {
     Entity *function;
     Digest key;
 } LoopChange;
 
-typedef struct {
+struct Program {
     Environment environment;
-    GPtrArray *units, *entities;
-    GPtrArray *kept; /* runs whose values others refer to */
-    GHashTable *externals, *fields, *leaves, *stack_records, *by_id;
-    GPtrArray *unlinked;
+    GPtrArray *units, *entities, *unlinked;
+    GHashTable *externals, *members, *substitutes, *by_id;
     unsigned generation; /* grows when more becomes known */
-    /* Since program_begin_work(). */
-    unsigned work;
-    GPtrArray *consulted;
-    GArray *learned; /* LoopChange */
+
+    Notes demands, outlines, uses, effects, signatures, objects, contents;
+    GPtrArray *wanted_targets; /* the followed and traced functions that pointers may lead to */
+    GHashTable *storing;       /* the functions that lead to a store, as of `storing_generation` */
+    unsigned storing_generation;
+    GPtrArray *releases; /* Release: what the notes own */
+
+    /* Since program_begin_task(). */
+    unsigned task, writer_runs;
+    unsigned derivations; /* answers that are being worked out, and are noted as a whole */
+    GPtrArray *read;
+    GArray *read_kinds; /* uint32_t, by index */
+    GArray *learned;    /* LoopChange */
+
     const char *(*relative)(const void *context, const char *path);
     const void *context;
     Arena arena;
-} Program;
+};
 
 Program *program_new(const Environment *environment,
                      const char *(*relative)(const void *context, const char *path),
@@ -119,42 +144,54 @@ void program_free(Program *program);
 
 Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image,
                   Digest id);
-/* Uses `leaf` in place of every function of this name, or to read every variable of it. With
- * `only_assembly`, not of one whose body can be read. */
-void program_replace(Program *program, const char *name, Entity *leaf, bool only_assembly);
-/* Takes in the units added since the last call, and appends what they define to `defined`. */
-void program_link(Program *program, GPtrArray *defined);
+/* Uses the substitute in place of every function of this name, or to read every variable of it.
+ * With `only_assembly`, not of one whose body can be read. */
+void program_replace(Program *program, const char *name, Entity *substitute, bool only_assembly);
 
 /* An external name in an image ("" is the kernel), or NULL. */
 Entity *program_find(const Program *program, const char *image, const char *name);
-Entity *program_field(Program *program, Unit *unit, IrString name);
 Where program_where(const Program *program, const Entity *entity, IrPosition position);
 
 /* The set of these functions and of all that lead to one of them. */
 GHashTable *program_reaching(const GPtrArray *functions);
-/* Whether running the function may write the variable or field. */
-bool program_may_write(Program *program, const Entity *function, Entity *location);
-/* Whether some function has a local variable of the record that the field belongs to. */
-bool program_on_stack(const Program *program, const Entity *field);
 
-bool entity_has_loop_change(const Entity *function, Digest change);
-
-/* signature.c. Starts a piece of work whose result depends only on the entities that it consults.
- */
-void program_begin_work(Program *program);
-Digest entity_signature(Program *program, Entity *entity, unsigned kinds);
+/* The entity's note in a table, zeroed at first. */
+void *note_of(Notes *notes, const Entity *entity, size_t size);
+#define NOTE_OF(table, entity, Type)                                                               \
+    ((Type *)note_of(&(entity)->program->table, entity, sizeof(Type)))
+/* Has the program release something when it is freed itself. */
+void *program_own(Program *program, void *thing, GDestroyNotify release);
 
 static inline Entity *program_entity(const Program *program, Digest id)
 {
     return g_hash_table_lookup(program->by_id, GSIZE_TO_POINTER(id));
 }
 
-static inline void consult(Program *program, Entity *entity, unsigned kinds)
+static inline uint32_t *kinds_read(const Entity *entity)
 {
-    if (entity && !entity->consulted)
-        g_ptr_array_add(program->consulted, entity);
-    if (entity)
-        entity->consulted |= kinds | CONSULT_FACTS;
+    return &g_array_index(entity->program->read_kinds, uint32_t, entity->index);
+}
+
+/* For the functions of this folder that hand something out. */
+static inline void note_read(const Entity *entity, uint32_t kinds)
+{
+    if (entity->program->derivations)
+        return;
+    if (!*kinds_read(entity))
+        g_ptr_array_add(entity->program->read, (void *)entity);
+    *kinds_read(entity) |= kinds | READ_FACTS;
+}
+
+/* What an instruction of the body names. The field is NULL if it names none. */
+Entity *symbol_in(const Entity *owner, uint32_t symbol);
+Entity *field_in(const Entity *owner, IrString name);
+/* For a function that is only listed, and not run: what it calls by name. */
+void list_callees(const Entity *function, GPtrArray *callees);
+
+/* Whether each write to the field is a store, so that what is read from it can be trusted. */
+static inline bool is_checked_field(const Entity *field)
+{
+    return field && field->traits & (TRAIT_PROTECTION | TRAIT_SAVED_ENTRY);
 }
 
 /* The role of a value itself, as opposed to what it points to. */
@@ -170,11 +207,13 @@ static inline Role target_role(const Program *program, IrKind kind, uint16_t fla
 
 static inline const IrInstr *entity_code(const Entity *entity)
 {
+    note_read(entity, READ_CODE);
     return entity->unit->ir->instrs + entity->body->first_instr;
 }
 
 static inline const IrSlot *entity_slots(const Entity *entity)
 {
+    note_read(entity, READ_CODE);
     return entity->unit->ir->slots + entity->body->first_slot;
 }
 

@@ -100,12 +100,12 @@ static json_t *coverage_object(const Results *results)
                             json_integer(results_count_stores(results, verdict)));
     EACH (const StoreResult, store, results->stores)
         json_array_append_new(stores, store_object(store));
-    return json_pack("{s:b, s:o, s:I, s:o, s:o, s:o, s:o, s:o}", "complete",
-                     !results->failures->len, "files", texts_to_json(results->files),
-                     "files_in_build", (json_int_t)results->files_in_build, "stores", counts,
-                     "verdicts", stores, "failures", notes_to_json(results->failures), "limits",
-                     notes_to_json(results->limits), "unsupported",
-                     notes_to_json(results->unsupported));
+    return json_pack(
+        "{s:b, s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "complete", !results->failures->len,
+        "files", texts_to_json(results->files), "files_in_build",
+        (json_int_t)results->files_in_build, "stores", counts, "verdicts", stores, "failures",
+        notes_to_json(results->failures), "limits", notes_to_json(results->limits), "unsupported",
+        notes_to_json(results->unsupported), "budgets", notes_to_json(results->budgets));
 }
 
 static json_t *described(const char *name, const char *description)

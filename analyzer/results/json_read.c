@@ -161,7 +161,8 @@ static bool read_coverage(const json_t *coverage, Results *results, GError **err
            list_from_json(coverage, "verdicts", read_store, results, error) &&
            notes_from_json(coverage, "failures", results->failures, error) &&
            notes_from_json(coverage, "limits", results->limits, error) &&
-           notes_from_json(coverage, "unsupported", results->unsupported, error);
+           notes_from_json(coverage, "unsupported", results->unsupported, error) &&
+           notes_from_json(coverage, "budgets", results->budgets, error);
 }
 
 static bool read_standings(const json_t *root, GPtrArray *findings, GError **error)

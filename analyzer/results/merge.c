@@ -104,6 +104,7 @@ static void merge_coverage(const Merger *merger, const Results *run, const char 
     merge_named_notes(merged->failures, run->failures, prefix);
     merge_named_notes(merged->limits, run->limits, prefix);
     merge_named_notes(merged->unsupported, run->unsupported, NULL);
+    merge_named_notes(merged->budgets, run->budgets, NULL);
 }
 
 static void merge_patch(const Merger *merger, PatchResult *merged, const PatchResult *patch,

@@ -73,6 +73,7 @@ Results *results_new(void)
                          .model_parts = g_ptr_array_new_with_free_func(part_free),
                          .failures = g_array_new(false, false, sizeof(Note)),
                          .limits = g_array_new(false, false, sizeof(Note)),
+                         .budgets = g_array_new(false, false, sizeof(Note)),
                          .unsupported = g_array_new(false, false, sizeof(Note))};
     return results;
 }
@@ -88,6 +89,7 @@ void results_free(Results *results)
     g_array_unref(results->failures);
     g_array_unref(results->limits);
     g_array_unref(results->unsupported);
+    g_array_unref(results->budgets);
     g_ptr_array_unref(results->engines);
     g_ptr_array_unref(results->configurations);
     g_hash_table_unref(results->compiled);
@@ -238,6 +240,7 @@ void results_finish(Results *results)
     sort_notes(results->failures);
     sort_notes(results->limits);
     sort_notes(results->unsupported);
+    sort_notes(results->budgets);
     give_fingerprints(results->findings, NULL);
 }
 

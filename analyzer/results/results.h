@@ -97,6 +97,7 @@ typedef struct {
     unsigned files_in_build;
     GArray *failures;    /* Note: what should have been analysed and was not */
     GArray *limits;      /* Note: what lies outside the analysis, such as a rule that is off */
+    GArray *budgets;     /* Note: those that ran out, at a cost in precision */
     GArray *unsupported; /* Note: constructs whose value was taken as unknown */
     GPtrArray *explanations;
     GPtrArray *model_parts; /* only if asked for */

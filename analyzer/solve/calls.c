@@ -22,7 +22,7 @@ void want_operations(Analysis *analysis)
     EACH (const NameSet, operation, analysis->model->operations) {
         EACH (const char, name, operation->names) {
             loader_want_definition(analysis->loader, name);
-            loader_want_users(analysis->loader, name, UINT_MAX);
+            loader_want_all_users(analysis->loader, name);
         }
     }
 }
@@ -67,7 +67,7 @@ static Run *run_towards(const Analysis *analysis, Entity *function, GHashTable *
 static Situation call_situation(const Analysis *analysis, Run *run, const Call *call)
 {
     return (Situation){analysis, run, analysis->phases->pdata[0],
-                       call ? call->point.frame : run->root, .call = call};
+                       call ? call->point.invocation : run->root, .call = call};
 }
 
 typedef struct {

@@ -13,6 +13,7 @@
 #include "explain/draft.h"
 #include "explain/finish.h"
 #include "model/names.h"
+#include "program/signature.h"
 #include "solve/boot.h"
 #include "solve/calls.h"
 #include "solve/contracts.h"
@@ -37,11 +38,17 @@ static Environment describe_architecture(const Model *model, GHashTable *traits)
 {
     Environment environment = {.traits = traits, .is_meant = is_meant, .model = model};
     for (unsigned i = 0; i < model->kind_groups->len; i++)
-        environment.roles[i + 1] = ((const TypeGroup *)model->kind_groups->pdata[i])->role;
+        if ((environment.roles[i + 1] = ((const TypeGroup *)model->kind_groups->pdata[i])->role) ==
+            ROLE_SPACE)
+            add_trait(traits, model->kinds->pdata[i], TRAIT_PRIVATE_SPACE);
     EACH (const char, name, model->machine_variables)
         add_trait(traits, name, TRAIT_MACHINE);
     EACH (const char, name, model->protection_fields)
-        add_trait(traits, name, TRAIT_SLOT);
+        add_trait(traits, name, TRAIT_PROTECTION);
+    EACH (const char, name, model->saved_entries)
+        add_trait(traits, name, TRAIT_SAVED_ENTRY);
+    EACH (const char, name, model->store_hooks)
+        add_trait(traits, name, TRAIT_STORE_HOOK);
     EACH (const StateVariable, state, model->states)
         add_trait(traits, state->variable, TRAIT_STATE);
     EACH (const NameSet, operation, model->operations)
@@ -61,10 +68,9 @@ static Environment describe_architecture(const Model *model, GHashTable *traits)
 static Digest digest_premises(const Analysis *analysis)
 {
     Digest digest = 0;
-    EACH (Entity, entity, analysis->program->consulted) {
-        digest =
-            digest_number(digest, entity_signature(analysis->program, entity, entity->consulted));
-        if (entity->consulted & CONSULT_BODY && entity->body)
+    EACH (Entity, entity, analysis->program->read) {
+        digest = digest_number(digest, entity_signature(entity, *kinds_read(entity)));
+        if (*kinds_read(entity) & READ_CODE && entity->body)
             digest = digest_number(digest, entity->body->position.line);
     }
     EACH (const BoundCheck, check, analysis->binding.checks)
@@ -76,8 +82,27 @@ static Digest digest_premises(const Analysis *analysis)
     return digest;
 }
 
+static void note_budgets(Results *results)
+{
+    for (uint64_t hit = budgets_hit; hit; hit &= hit - 1) {
+        const BudgetInfo *budget = &BUDGETS[lowest_bit(hit)];
+        add_note(results->budgets, (Where){0},
+                 intern_printf("%s: %u", budget->what, budget->limit));
+    }
+}
+
+/* For testing that no proof depends on which calls are entered. */
+static Entering entering_asked_for(void)
+{
+    const char *asked = g_getenv("PTEFLOW_ENTER");
+    return !g_strcmp0(asked, "all")    ? ENTER_ALL
+           : !g_strcmp0(asked, "none") ? ENTER_NONE
+                                       : ENTER_BY_WORTH;
+}
+
 static bool analyse(Analysis *analysis, GError **error)
 {
+    budgets_hit = 0;
     bind_names(analysis);
     g_autoptr(GPtrArray) expressions = g_ptr_array_new();
     list_assembly_expressions(analysis, expressions);
@@ -103,6 +128,7 @@ static bool analyse(Analysis *analysis, GError **error)
     finish_drafts(analysis);
     if (analysis->options->map)
         analysis->results->map = draw_map(analysis);
+    note_budgets(analysis->results);
     return true;
 }
 
@@ -138,6 +164,7 @@ static Results *check_anew(const Model *model, const Build *build, Cache *cache,
     results->arch = model->arch;
     results->files_in_build = build->commands->len;
     Environment environment = describe_architecture(model, traits);
+    environment.entering = entering_asked_for();
     Analysis analysis = {.model = model,
                          .binding = binding_new(model),
                          .build = build,
@@ -161,6 +188,7 @@ static Results *check_anew(const Model *model, const Build *build, Cache *cache,
     binding_clear(&analysis.binding);
     bits_clear();
     program_free(analysis.program);
+    terms_clear();
     g_clear_pointer(&analysis.assembly, ir_close);
     return done ? g_steal_pointer(&results) : NULL;
 }
@@ -170,7 +198,7 @@ Results *check_build(const Model *model, const Build *build, Cache *cache,
 {
     progress("pteflow: selecting files");
     g_autoptr(Index) index = index_new(build, cache, model->vocabulary_pattern);
-    Digest key = result_cache_key(model, build, cache, options);
+    Digest key = result_cache_key(model, build, cache, options) + entering_asked_for();
     Results *results = options->explain_file || options->describes_model
                            ? NULL
                            : result_cache_load(cache, key, index);

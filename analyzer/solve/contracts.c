@@ -129,12 +129,12 @@ void check_contracts(Analysis *analysis)
 {
     /* Without a frame, nothing is taken for an address and every bit is compared. */
     Environment *environment = &analysis->program->environment;
-    uint64_t frame = environment->frame_mask;
+    uint64_t invocation = environment->frame_mask;
     terms_set_frame(environment->frame_mask = 0);
     EACH (const Rule, rule, analysis->model->rules)
         EACH (const Check, check, rule->checks)
             if (check_applies(&analysis->binding, check, ON_CONTRACT) &&
                 find_probe(analysis, check->code))
                 try_contract(analysis, check);
-    terms_set_frame(environment->frame_mask = frame);
+    terms_set_frame(environment->frame_mask = invocation);
 }

@@ -42,9 +42,9 @@ static Draft *describe_loss(const LossSearch *search)
     finding->flag = search->lost->flag->letter;
     add_note(finding->trace, finding->where, intern_printf("%s is lost", search->lost->spelling));
     Point use = loss->use;
-    while (use.frame->caller && use.frame != loss->point.frame &&
-           is_accessor(program, use.frame->function))
-        use = (Point){use.frame->caller, use.frame->call};
+    while (use.invocation->caller && use.invocation != loss->point.invocation &&
+           is_accessor(program, use.invocation->function))
+        use = (Point){use.invocation->caller, use.invocation->call};
     if (use.instr != loss->point.instr)
         add_note(finding->trace, where_of(program, use), "the value is used as if it still had it");
     return draft;

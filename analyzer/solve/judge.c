@@ -2,6 +2,7 @@
 
 #include "bind/cases.h"
 #include "bind/meaning.h"
+#include "program/demand.h"
 
 typedef struct {
     const Situation *situation;
@@ -31,6 +32,23 @@ const char *placed_doubt(const char *doubt, Where source)
     return source.file ? intern_printf("%s (%s:%u)", doubt, source.file, source.line) : doubt;
 }
 
+static void add_want(Wants *wants, Entity *entity)
+{
+    for (unsigned i = 0; i < wants->count; i++)
+        if (wants->items[i] == entity)
+            return;
+    if (entity && can_be_traced(entity) && !over_budget(BUDGET_WANTS, wants->count + 1))
+        wants->items[wants->count++] = entity;
+}
+
+static void want_causes(Judgment *judgment, const DoubtCauses *causes)
+{
+    for (unsigned i = 0; i < MAX_WANTS; i++) {
+        add_want(&judgment->to_trace, causes->to_trace[i]);
+        add_want(&judgment->to_load, causes->to_load[i]);
+    }
+}
+
 static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
 {
     Query *query = data;
@@ -43,19 +61,18 @@ static void weigh_source(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
     Entity *wanted = from_caller ? NULL : origin->entity;
     judgment->callers_know |= from_caller;
     judgment->is_promising |= from_caller && (term->holds_flags || origin->is_passed);
-    if (!judgment->doubt || !from_caller)
+    if (!judgment->doubt || (!from_caller && !origin->doubt))
         judgment->doubt =
             describe_origin(situation->analysis->program, origin, &judgment->doubt_source);
-    for (unsigned i = 0; i < judgment->want_count; i++)
-        wanted = judgment->wants[i] == wanted ? NULL : wanted;
-    if (wanted && !wanted->traced && !wanted->given_up && judgment->want_count < MAX_WANTS)
-        judgment->wants[judgment->want_count++] = wanted;
+    add_want(&judgment->to_trace, wanted);
+    if (origin->doubt)
+        want_causes(judgment, explain_doubt(origin->doubt));
 }
 
 static void weigh_doubt(Query *query, BDD unsure)
 {
     const Term *previous = NULL;
-    const Frame *root = query->situation->run->root;
+    const Invocation *root = query->situation->run->root;
     for (; unsure > bddtrue; unsure = bdd_high(unsure)) {
         const Atom *atom = bits_atom(bdd_var(unsure));
         if (atom->term != previous)
@@ -68,13 +85,13 @@ static void weigh_doubt(Query *query, BDD unsure)
                           root ? intern_printf(", from %s()", root->function->name) : "");
     /* With the callers' values, the rest may turn out not to matter. */
     if (query->judgment.callers_know)
-        query->judgment.want_count = 0;
+        query->judgment.to_trace.count = query->judgment.to_load.count = 0;
 }
 
 static void find_causes(Query *query, BDD certain)
 {
     Judgment *judgment = &query->judgment;
-    while (certain != bddfalse && judgment->cause_count < MAX_CAUSES) {
+    while (certain != bddfalse && !over_budget(BUDGET_CAUSES, judgment->cause_count + 1)) {
         Cause *cause = &judgment->causes[judgment->cause_count++];
         *cause = describe_cause(query->situation, query->check, certain);
         /* Another cause must take the value along other branches. */
@@ -85,26 +102,77 @@ static void find_causes(Query *query, BDD certain)
     }
 }
 
+/* The set of the function's atoms that pass the test; with `as_false`, the case that none holds. */
+static BDD atoms_where(BDD function, bool (*test)(const Atom *atom), bool as_false)
+{
+    const GArray *support = bits_support(function);
+    BDD atoms = bddtrue;
+    for (unsigned i = support->len; i-- > 0;) {
+        int variable = g_array_index(support, int, i);
+        if (test(bits_atom(variable)))
+            atoms = bdd_and(as_false ? bdd_nithvar(variable) : bdd_ithvar(variable), atoms);
+    }
+    return atoms;
+}
+
+static bool is_cut(const Atom *atom)
+{
+    return atom->is_cut;
+}
+
+static bool is_doubt(const Atom *atom)
+{
+    return origin_of(atom->term) && origin_of(atom->term)->doubt;
+}
+
+/* Nothing that is loaded is seen to make such a change. It stands in the way of a proof, but a
+ * violation that does not need it is still one. */
+static bool is_remote_doubt(const Atom *atom)
+{
+    return is_doubt(atom) && !explain_doubt(origin_of(atom->term)->doubt)->is_near;
+}
+
+/* A Boolean or a small code, as opposed to an address or a size. */
+static bool is_switch(const Atom *atom)
+{
+    const Term *term =
+        atom->term->op == IR_EQ && term_is_constant(atom->term->b) ? atom->term->a : atom->term;
+    while (term->op == IR_RESIZE || (term->op == IR_AND && term_is_constant(term->b)))
+        term = term->a;
+    return term->symbol && term->symbol->is_parameter && term->width <= 32;
+}
+
+/* What a call that was left out really does may show that a violation is none. */
+static void want_changers(Query *query, BDD cases)
+{
+    const GArray *support = bits_support(cases);
+    for (unsigned i = 0; i < support->len; i++) {
+        const Origin *origin = origin_of(bits_atom(g_array_index(support, int, i))->term);
+        if (origin && origin->doubt)
+            want_causes(&query->judgment, explain_doubt(origin->doubt));
+        else if (origin && origin->is_change)
+            add_want(&query->judgment.to_trace, origin->entity);
+    }
+}
+
 /* Notes the doubt among the cases, and returns the certain ones. */
 static BDD weigh(Query *query, BDD cases)
 {
     const Situation *situation = query->situation;
     query->judgment = (Judgment){0};
     uint64_t bits = query->bits;
-    BDD certain = bdd_forall(cases, bdd_and(query->cut, unsure_atoms(situation, cases, bits)));
-    if (certain != cases)
-        weigh_doubt(query, unsure_atoms(situation, bdd_apply(cases, certain, bddop_diff), bits));
-    return certain;
-}
-
-static BDD cut_atoms(BDD function)
-{
-    const GArray *support = bits_support(function);
-    BDD cut = bddtrue;
-    for (unsigned i = support->len; i-- > 0;)
-        if (bits_atom(g_array_index(support, int, i))->is_cut)
-            cut = bdd_and(bdd_ithvar(g_array_index(support, int, i)), cut);
-    return cut;
+    BDD unchanged = atoms_where(cases, is_remote_doubt, true),
+        plain = bdd_restrict(cases, unchanged);
+    BDD certain = bdd_forall(plain, bdd_and(query->cut, unsure_atoms(situation, plain, bits)));
+    BDD rest = bdd_apply(cases, certain, bddop_diff);
+    /* Changes that may have happened are looked into only once nothing else is unknown. */
+    BDD undoubted = bdd_restrict(rest, atoms_where(rest, is_doubt, true));
+    BDD unsure = unsure_atoms(situation, undoubted, bits);
+    if (rest != bddfalse)
+        weigh_doubt(query, unsure == bddtrue ? unsure_atoms(situation, rest, bits) : unsure);
+    if (certain != bddfalse && query->check)
+        want_changers(query, cases);
+    return bdd_and(certain, unchanged);
 }
 
 static void decide_query(void *data)
@@ -113,11 +181,14 @@ static void decide_query(void *data)
     const Situation *situation = query->situation;
     query->judgment = (Judgment){0};
     BDD cases = reachable_cases(situation, bit_of(query->fails, 0), NULL);
-    query->cut = cut_atoms(cases);
+    query->cut = atoms_where(cases, is_cut, false);
     /* The guard is the costly part, and the callers will go through it anyway. */
     if (cases == bddfalse || (weigh(query, cases) == bddfalse && query->judgment.callers_know))
         return;
-    find_causes(query, weigh(query, within_guard(situation, cases, query->guard)));
+    BDD certain = weigh(query, within_guard(situation, cases, query->guard));
+    query->judgment.needs_arguments =
+        bdd_forall(certain, atoms_where(certain, is_switch, false)) != certain;
+    find_causes(query, certain);
 }
 
 Judgment judge(const Situation *situation, const Check *check, Term *fails, const Guard *guard)
@@ -145,7 +216,7 @@ static void find_machines(void *data)
     BDD cases = reachable_cases(situation, bit_of(query->fails, 0), NULL);
     if (machines_within(machines_having(all_machines, cases), query->known))
         return;
-    query->cut = cut_atoms(cases);
+    query->cut = atoms_where(cases, is_cut, false);
     BDD certain = weigh(query, cases);
     if (certain != bddfalse || !query->judgment.callers_know)
         certain = weigh(query, cases = within_guard(situation, cases, situation->store->guard));

@@ -6,18 +6,21 @@
 
 #include "explain/witness.h"
 
-enum { MAX_CAUSES = 6, MAX_WANTS = 8 };
+typedef struct {
+    Entity *items[MAX_WANTS];
+    unsigned count;
+} Wants;
 
 typedef struct {
     Cause causes[MAX_CAUSES];
     unsigned cause_count;
+    bool needs_arguments; /* the causes need a value of a small parameter */
     /* Set if, beyond those causes, the check may fail for values that are not known. */
     const char *doubt;
     Where doubt_source; /* no file if it has none */
     bool callers_know;
-    bool is_promising;        /* they give flags or a number, not just a pointer to one */
-    Entity *wants[MAX_WANTS]; /* tracing these may remove the doubt */
-    unsigned want_count;
+    bool is_promising;          /* they give flags or a number, not just a pointer to one */
+    Wants to_trace, to_load;    /* either may remove the doubt */
     Machines certain, doubtful; /* only from judge_machines() */
 } Judgment;
 

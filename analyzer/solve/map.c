@@ -4,8 +4,6 @@
 #include "bind/meaning.h"
 #include "solve/judge.h"
 
-enum { MAX_CALLER_DEPTH = 4 };
-
 static AreaStore *find_area_store(GArray *area_stores, AreaStore like)
 {
     for (unsigned i = 0; i < area_stores->len; i++) {
@@ -61,7 +59,8 @@ static bool note_call(G_GNUC_UNUSED Run *run, const Call *call, void *data)
 static Machines reach_of(const Analysis *analysis, const Entity *function, unsigned depth)
 {
     Machines all = machines_where(&analysis->all_machines, term_truth(true)), reach = {0};
-    if (depth == MAX_CALLER_DEPTH || function->escapes || !function->referrers->len ||
+    if (over_budget(BUDGET_MAP_DEPTH, depth + 1) || function->is_pointed_to ||
+        !function->referrers->len ||
         !(function->traits & TRAIT_WATCHED || (depth && function->declared.flags & IR_PRIVATE)))
         return all;
     EACH (Entity, caller, function->referrers) {

@@ -1,6 +1,7 @@
 #include "solve/replay.h"
 
 #include "explain/draft.h"
+#include "program/signature.h"
 #include "solve/codec.h"
 #include "solve/map.h"
 
@@ -55,7 +56,7 @@ static void transfer_finding(Transfer *transfer, Finding *finding)
         transfer_where(transfer, &g_array_index(finding->places, Where, i));
 }
 
-static void transfer_suspects(Transfer *transfer, GPtrArray *drafts)
+static void transfer_drafts(Transfer *transfer, GPtrArray *drafts)
 {
     Codec *codec = &transfer->codec;
     unsigned count = drafts->len;
@@ -70,6 +71,7 @@ static void transfer_suspects(Transfer *transfer, GPtrArray *drafts)
         CODEC_VALUE(codec, draft->contract);
         CODEC_VALUE(codec, draft->machines);
         CODEC_VALUE(codec, draft->is_early);
+        CODEC_VALUE(codec, draft->is_for_callers);
         CODEC_VALUE(codec, draft->is_one_for_function);
         CODEC_VALUE(codec, draft->escaped_filter);
     }
@@ -126,14 +128,21 @@ static void transfer_entities(Transfer *transfer, GPtrArray *entities)
 static void transfer_task(Transfer *transfer, Task *task)
 {
     transfer_verdicts(transfer, task);
-    transfer_suspects(transfer, task->drafts);
-    transfer_entities(transfer, task->wants);
+    transfer_drafts(transfer, task->drafts);
+    transfer_entities(transfer, task->to_trace);
+    transfer_entities(transfer, task->to_load);
+    CODEC_VALUE(&transfer->codec, task->budgets_hit);
     transfer_entities(transfer, task->entered);
     transfer_entities(transfer, task->enclosing);
     CODEC_VALUE(&transfer->codec, task->open_count);
     CODEC_VALUE(&transfer->codec, task->steps);
     CODEC_VALUE(&transfer->codec, task->is_promising);
     CODEC_VALUE(&transfer->codec, task->exhausted);
+    for (unsigned i = 0, count = codec_array(&transfer->codec, task->table_holders); i < count;
+         i++) {
+        transfer_entity(transfer, &g_array_index(task->table_holders, TableHolder, i).holder);
+        CODEC_VALUE(&transfer->codec, g_array_index(task->table_holders, TableHolder, i).table);
+    }
     GArray *learned = transfer->program->learned;
     for (unsigned i = 0, count = codec_array(&transfer->codec, learned); i < count; i++) {
         transfer_entity(transfer, &g_array_index(learned, LoopChange, i).function);
@@ -157,7 +166,7 @@ void task_replay(const Analysis *analysis, Task *task, const Input *inputs, unsi
             continue;
         Where now = program_where(analysis->program, entity, entity->body->position);
         Move move = {now.file, now.function, input->line,
-                     input->line + entity->last_line - now.line, now.line};
+                     input->line + entity_last_line(entity) - now.line, now.line};
         g_array_append_val(moves, move);
     }
     task_reset(task);

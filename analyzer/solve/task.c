@@ -4,6 +4,8 @@
 #include "bind/meaning.h"
 #include "explain/explain.h"
 #include "explain/finding.h"
+#include "program/demand.h"
+#include "program/uses.h"
 #include "solve/conversions.h"
 #include "solve/describe.h"
 #include "solve/judge.h"
@@ -20,7 +22,9 @@ Task *task_new(Entity *function, const Phase *phase, Ascent ascent)
                    .distinct = g_hash_table_new(NULL, NULL),
                    .area_stores = g_array_new(false, false, sizeof(AreaStore)),
                    .explanations = g_ptr_array_new_with_free_func(explanation_free),
-                   .wants = g_ptr_array_new(),
+                   .to_trace = g_ptr_array_new(),
+                   .to_load = g_ptr_array_new(),
+                   .table_holders = g_array_new(false, false, sizeof(TableHolder)),
                    .entered = g_ptr_array_new(),
                    .enclosing = g_ptr_array_new()};
     return task;
@@ -34,7 +38,9 @@ void task_free(void *pointer)
     g_array_unref(task->area_stores);
     g_ptr_array_unref(task->drafts);
     g_ptr_array_unref(task->explanations);
-    g_ptr_array_unref(task->wants);
+    g_ptr_array_unref(task->to_trace);
+    g_ptr_array_unref(task->to_load);
+    g_array_unref(task->table_holders);
     g_ptr_array_unref(task->entered);
     g_ptr_array_unref(task->enclosing);
     g_free(task);
@@ -47,7 +53,9 @@ void task_reset(Task *task)
     g_array_set_size(task->area_stores, 0);
     g_ptr_array_set_size(task->drafts, 0);
     g_ptr_array_set_size(task->explanations, 0);
-    g_ptr_array_set_size(task->wants, 0);
+    g_ptr_array_set_size(task->to_trace, 0);
+    g_ptr_array_set_size(task->to_load, 0);
+    g_array_set_size(task->table_holders, 0);
     task->open_count = 0;
     task->is_promising = false;
     g_ptr_array_set_size(task->entered, 0);
@@ -111,6 +119,12 @@ static void note_excuses(const Situation *situation, const Check *check, const G
     }
 }
 
+static void add_wants(GPtrArray *all, const Wants *wants)
+{
+    for (unsigned i = 0; i < wants->count; i++)
+        add_unique(all, wants->items[i]);
+}
+
 /* Returns whether the callers decide. */
 static bool apply_check(Task *task, const Situation *situation, const Check *check, Point site)
 {
@@ -127,9 +141,12 @@ static bool apply_check(Task *task, const Situation *situation, const Check *che
         note_excuses(situation, check, analysis->model->contexts, fails.surely, outcome.site);
         note_excuses(situation, check, analysis->model->helpers, fails.surely, outcome.site);
     }
+    bool is_for_callers = judgment.needs_arguments && !situation->phase->functions;
     for (unsigned i = 0; i < judgment.cause_count; i++) {
-        g_ptr_array_add(task->drafts, draft_finding(situation, check, &judgment.causes[i], site));
+        Draft *draft = draft_finding(situation, check, &judgment.causes[i], site);
+        outcome.open = draft->is_for_callers = is_for_callers;
         outcome.verdict.verdict = VERDICT_VIOLATED;
+        g_ptr_array_add(task->drafts, draft);
     }
     if (judgment.cause_count || !judgment.doubt)
         add_outcome(task, outcome);
@@ -140,28 +157,40 @@ static bool apply_check(Task *task, const Situation *situation, const Check *che
                                     judgment.callers_know,
                                     judgment.doubt_source,
                                     false});
-    for (unsigned i = 0; i < judgment.want_count; i++)
-        add_unique(task->wants, judgment.wants[i]);
-    task->is_promising |= judgment.is_promising;
+    add_wants(task->to_trace, &judgment.to_trace);
+    add_wants(task->to_load, &judgment.to_load);
+    task->is_promising |= judgment.is_promising || outcome.open;
     return judgment.callers_know;
 }
 
-/* A static helper's pointer to a bare number may as well point to a variable of its caller. */
+/* A parameter that points to a bare number, or that some call points to a copy, may be for a
+ * result.
+ */
 static bool may_be_callers_variable(const Situation *situation)
 {
     const Entity *root = situation->run->root->function;
     const Origin *pointer = origin_of(situation->store->pointer.term);
-    return situation->analysis->program->environment.roles[situation->store->kind] ==
-               ROLE_RAW_ENTRY &&
-           pointer && pointer->root == root && root->referrers->len &&
-           situation->store->point.frame == situation->run->root;
+    if (!pointer || pointer->root != root || !root->referrers->len || situation->store->field)
+        return false;
+    if (situation->analysis->program->environment.roles[situation->store->kind] == ROLE_RAW_ENTRY)
+        return situation->store->point.invocation == situation->run->root;
+    return pointer->parameter &&
+           has_bit(root->given_copies, (unsigned)(pointer->parameter - entity_slots(root)));
+}
+
+/* Only they can tell whether a call through their pointer writes at all. */
+static bool may_be_no_store(const Situation *situation)
+{
+    const Origin *value = origin_of(situation->store->value.term);
+    return situation->run->options.callers == CALLERS_RUN &&
+           (may_be_callers_variable(situation) || (value && value->is_supposed && value->root));
 }
 
 /* The line may be the store's own, or that of a call which leads to it. */
 static bool is_asked_about(const Analysis *analysis, Point point)
 {
-    for (; analysis->options->explain_file && point.frame;
-         point = (Point){point.frame->caller, point.frame->call}) {
+    for (; analysis->options->explain_file && point.invocation;
+         point = (Point){point.invocation->caller, point.invocation->call}) {
         Where where = where_of(analysis->program, point);
         if (where.file == analysis->options->explain_file &&
             where.line == analysis->options->explain_line)
@@ -172,17 +201,18 @@ static bool is_asked_about(const Analysis *analysis, Point point)
 
 static void note_enclosing(Task *task, const Situation *situation)
 {
-    for (const Frame *frame = situation->frame; frame; frame = frame->caller)
+    for (const Invocation *invocation = situation->invocation; invocation;
+         invocation = invocation->caller)
         EACH (const NameSet, context, situation->analysis->model->contexts)
-            if (is_member(context, frame->function))
-                add_unique(task->enclosing, frame->function);
+            if (is_member(context, invocation->function))
+                add_unique(task->enclosing, invocation->function);
 }
 
 static void judge_store(Task *task, const Situation *situation)
 {
     const Analysis *analysis = situation->analysis;
     Point site = store_site(analysis->program, situation->store);
-    if (!site.frame || may_be_callers_variable(situation)) {
+    if (!site.invocation || may_be_no_store(situation)) {
         add_outcome(task, (Outcome){.open = true});
         return;
     }
@@ -213,8 +243,9 @@ static void judge_store(Task *task, const Situation *situation)
 /* Such a function has a task of its own, which sees the loss for any arguments. */
 static bool is_callees_own(const Loss *loss)
 {
-    const Frame *frame = loss->point.frame;
-    return frame == loss->use.frame && frame->caller && frame->function->may_lose;
+    const Invocation *invocation = loss->point.invocation;
+    return invocation == loss->use.invocation && invocation->caller &&
+           invocation->function->may_lose;
 }
 
 typedef struct {
@@ -229,30 +260,48 @@ static void judge_run(void *data)
     Task *task = finished->task;
     task_reset(task);
     EACH (const Store, store, finished->run->stores)
-        judge_store(task,
-                    &(Situation){finished->analysis, finished->run, task->phase, store->point.frame,
-                                 .store = store, .doubted = task->doubted});
+        judge_store(task, &(Situation){finished->analysis, finished->run, task->phase,
+                                       store->point.invocation, .store = store,
+                                       .doubted = task->doubted});
     /* Whether flags that the result lacks are missed is for the callers to tell. */
     if (finished->run->result.flow && finished->run->result.flow->lost)
         add_outcome(task, (Outcome){.open = true});
     EACH (const Loss, loss, finished->run->losses)
         if (!task->phase->functions && !is_callees_own(loss))
             judge_loss(&(Situation){finished->analysis, finished->run, task->phase,
-                                    loss->point.frame, .loss = loss},
+                                    loss->point.invocation, .loss = loss},
                        task->drafts);
+}
+
+/* Each call through such a field is itself judged as the store of its entry. */
+static bool is_store_hook(Entity *function)
+{
+    const Uses *uses = uses_of_address(function);
+    EACH (const Entity, holder, uses->holders)
+        if (!(holder->traits & TRAIT_STORE_HOOK))
+            return false;
+    return uses->holders->len && !uses->is_lost;
 }
 
 void task_run(const Analysis *analysis, Task *task)
 {
-    g_autoptr(Run) run =
-        run_function(analysis->program, task->function,
-                     &(RunOptions){.state = task->phase->state, .so_far = task->phase->so_far});
+    uint64_t hit_before = budgets_hit;
+    budgets_hit = 0;
+    RunOptions options = {.state = task->phase->state,
+                          .so_far = task->phase->so_far,
+                          .callers = task->callers,
+                          .entry_arguments = task->callers == CALLERS_BEHIND_POINTER &&
+                                             is_store_hook(task->function)};
+    g_autoptr(Run) run = run_function(analysis->program, task->function, &options);
     task->exhausted = run->exhausted;
     task->steps = run->steps;
     bits_isolate(judge_run, &(FinishedRun){analysis, task, run});
-
-    EACH (Entity, function, analysis->program->consulted)
-        if (function->followed && function != task->function &&
+    g_ptr_array_extend(task->to_load, run->to_load, NULL, NULL);
+    g_array_append_vals(task->table_holders, run->table_holders->data, run->table_holders->len);
+    EACH (Entity, function, analysis->program->read)
+        if (is_followed(function) && function != task->function &&
             g_hash_table_contains(run->entered, function))
             g_ptr_array_add(task->entered, function);
+    task->budgets_hit = budgets_hit;
+    budgets_hit = hit_before;
 }

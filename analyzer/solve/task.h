@@ -27,15 +27,18 @@ typedef struct {
     const Phase *phase;
     Ascent ascent;
     bool queued;
+    unsigned want_rounds;
+    Callers callers;
     const NameSet *doubted; /* as in Situation */
 
     /* From its latest run. */
-    GArray *outcomes, *area_stores;
+    GArray *outcomes, *area_stores, *table_holders;
     GHashTable *distinct; /* keeps an outcome from being added twice */
-    GPtrArray *drafts, *explanations, *wants;
+    GPtrArray *drafts, *explanations, *to_trace, *to_load;
     GPtrArray *entered;   /* the followed functions that it entered */
     GPtrArray *enclosing; /* the functions of contexts within which it met a store */
     unsigned open_count, steps;
+    uint64_t budgets_hit;
     bool exhausted;
     bool is_promising; /* of some open outcome */
 } Task;

@@ -1,6 +1,7 @@
 #include "solve/task_cache.h"
 
 #include "bind/contexts.h"
+#include "program/signature.h"
 #include "solve/replay.h"
 
 /* Older records are kept up to this size, since edits are often undone. */
@@ -40,7 +41,7 @@ TaskCache *task_cache_open(const Analysis *analysis)
     Digest key = digest_number(cache_key(analysis->cache, "tasks"), analysis->model->digest);
     key = digest_number(
         digest_text(digest_text(key, analysis->build->tree), analysis->build->directory),
-        analysis->options->map);
+        analysis->options->map | analysis->program->environment.entering << 1);
     size_t size = 0;
     *cache = (TaskCache){analysis,
                          key,
@@ -93,7 +94,7 @@ static Digest task_key(const TaskCache *cache, const Task *task)
 {
     unsigned phase = 0;
     g_ptr_array_find(cache->analysis->phases, task->phase, &phase);
-    Digest key = digest_number(cache->phases[phase], task->function->id);
+    Digest key = digest_number(cache->phases[phase], task->function->id + task->callers);
     EACH (const NameSet, context, cache->analysis->model->contexts)
         if (context == task->doubted || serves_only(context, task->function))
             key = digest_text(key + (context == task->doubted), context->named.name);
@@ -111,7 +112,7 @@ static bool is_to_be_explained(const Analysis *analysis, const Entity *entity)
         return false;
     Where start = program_where(analysis->program, entity, entity->body->position);
     return start.file == options->explain_file && start.line <= options->explain_line &&
-           options->explain_line <= entity->last_line;
+           options->explain_line <= entity_last_line(entity);
 }
 
 static bool holds(const Analysis *analysis, const Record *record)
@@ -125,8 +126,7 @@ static bool holds(const Analysis *analysis, const Record *record)
         Entity *entity = program_entity(analysis->program, input->id);
         if (!entity)
             return false;
-        signature =
-            digest_number(signature, entity_signature(analysis->program, entity, input->kinds));
+        signature = digest_number(signature, entity_signature(entity, input->kinds));
         /* An explanation is not recorded. */
         if (input->line && is_to_be_explained(analysis, entity))
             return false;
@@ -137,13 +137,14 @@ static bool holds(const Analysis *analysis, const Record *record)
 static Record *make_record(const Analysis *analysis, Digest key, Task *task)
 {
     Program *program = analysis->program;
-    Record header = {.task = key, .input_count = program->consulted->len};
+    Record header = {.task = key, .input_count = program->read->len};
     GString *bytes = g_string_new_len((const char *)&header, sizeof header);
-    EACH (Entity, entity, program->consulted) {
+    EACH (Entity, entity, program->read) {
         header.signature =
-            digest_number(header.signature, entity_signature(program, entity, entity->consulted));
-        bool has_lines = entity->consulted & CONSULT_BODY && entity->body;
-        Input input = {entity->id, entity->consulted, has_lines ? entity->body->position.line : 0};
+            digest_number(header.signature, entity_signature(entity, *kinds_read(entity)));
+        bool has_lines = *kinds_read(entity) & READ_CODE && entity->body;
+        Input input = {entity->id, *kinds_read(entity),
+                       has_lines ? entity->body->position.line : 0};
         g_string_append_len(bytes, (const char *)&input, sizeof input);
     }
     task_write(analysis, task, bytes);
@@ -157,7 +158,7 @@ void task_cache_run(TaskCache *cache, Task *task)
 {
     const Analysis *analysis = cache->analysis;
     Digest key = task_key(cache, task);
-    program_begin_work(analysis->program);
+    program_begin_task(analysis->program);
     for (const GSList *item = g_hash_table_lookup(cache->by_task, GSIZE_TO_POINTER(key)); item;
          item = item->next) {
         const Record *record = item->data;

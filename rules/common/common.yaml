@@ -6,19 +6,6 @@ toolchain: LLVM=-19
 toolchain_programs: [clang-19, ld.lld-19, llvm-objcopy-19]
 toolchain_packages: [clang-19, lld-19, llvm-19]
 
-includes: [linux/pagewalk.h, pteflow_walk.h]
-leaves:
-  - names: [walk_kernel_page_table_range, walk_kernel_page_table_range_lockless]
-    code: >
-      int LEAF(unsigned long start, unsigned long end, const struct mm_walk_ops *ops, pgd_t *pgd, void *private) {
-      return pteflow_walk(start, end, ops, &(struct mm_walk){.ops = ops, .mm = &init_mm, .private = private}); }
-    reason: Hands entries to the callbacks, through loops that lose track of their data.
-  - names: walk_page_range_novma
-    code: >
-      int LEAF(struct mm_struct *mm, unsigned long start, unsigned long end, const struct mm_walk_ops *ops, pgd_t *pgd, void *private) {
-      return pteflow_walk(start, end, ops, &(struct mm_walk){.ops = ops, .mm = mm, .private = private}); }
-    reason: Likewise.
-
 contexts:
   - name: vmalloc
     area: vmalloc
@@ -101,8 +88,79 @@ types:
 # Each user entry gets its flags from here. It is assumed to obey the rules, and checked when written.
 # The others carry it from mmap(), through a driver's mmap_prepare(), to the new area.
 slots: [vm_area_struct.vm_page_prot, mmap_state.page_prot, vm_area_desc.page_prot, 'mmap_action{start}.pgprot']
+# Treated alike, since they pass through more code than can be followed: what a fault or a walk found.
+saved_entries: [vm_fault.orig_pte, vm_fault.orig_pmd, folio_walk.pte, folio_walk.pmd, folio_walk.pud]
 
+includes: [linux/pagewalk.h, linux/stop_machine.h, linux/smp.h, pteflow_callbacks.h]
 leaves:
+  - names: [walk_kernel_page_table_range, walk_kernel_page_table_range_lockless]
+    code: >
+      int LEAF(unsigned long start, unsigned long end, const struct mm_walk_ops *ops, pgd_t *pgd, void *private) {
+      pteflow_walk(start, end, ops, &init_mm, private); }
+    reason: Hands entries to the callbacks, through code that the walks of processes share.
+  - names: [walk_page_range_novma, walk_page_range_debug]
+    code: >
+      int LEAF(struct mm_struct *mm, unsigned long start, unsigned long end, const struct mm_walk_ops *ops, pgd_t *pgd, void *private) {
+      pteflow_walk(start, end, ops, mm, private); }
+    reason: Likewise.
+
+  - names: [stop_machine, stop_machine_cpuslocked, stop_machine_from_inactive_cpu]
+    code: int LEAF(int (*call)(void *), void *data) { int result; do result = call(data); while (pteflow_any()); return result; }
+    reason: Other CPUs make the call, and find it in a queue.
+  - names: [stop_one_cpu, stop_core_cpuslocked, smp_call_on_cpu]
+    code: int LEAF(unsigned int cpu, int (*call)(void *), void *data) { int result = pteflow_any(); while (pteflow_any()) result = call(data); return result; }
+    reason: Likewise.
+  - names: [work_on_cpu, work_on_cpu_key]
+    code: long LEAF(int cpu, long (*call)(void *), void *data) { return call(data); }
+    reason: Likewise.
+  - names: [on_each_cpu, smp_call_function]
+    code: int LEAF(void (*call)(void *), void *data) { while (pteflow_any()) call(data); return 0; }
+    reason: Likewise.
+  - names: [on_each_cpu_mask, smp_call_function_many, smp_call_function_any]
+    code: int LEAF(const void *cpus, void (*call)(void *), void *data) { while (pteflow_any()) call(data); return pteflow_any(); }
+    reason: Likewise.
+  - names: smp_call_function_single
+    code: int LEAF(int cpu, void (*call)(void *), void *data) { if (pteflow_any()) call(data); return pteflow_any(); }
+    reason: Likewise.
+  - names: on_each_cpu_cond_mask
+    code: >
+      void LEAF(bool (*wanted)(int, void *), void (*call)(void *), void *data) {
+      while (pteflow_any()) if (!wanted || wanted(pteflow_any(), data)) call(data); }
+    reason: Likewise.
+
+  - names: [memset64, __memset64]
+    code: void *LEAF(u64 *p, u64 value, unsigned long count) { for (unsigned long i = 0; i < count; i++) p[i] = value; return p; }
+    reason: Assembly.
+  - names: [memset32, __memset32]
+    code: void *LEAF(u32 *p, u32 value, unsigned long count) { for (unsigned long i = 0; i < count; i++) p[i] = value; return p; }
+    reason: Assembly.
+  - names: clear_page
+    code: void LEAF(void *page) { __builtin_memset(page, 0, 4096); }
+    reason: Assembly.
+  - names: copy_page
+    code: void LEAF(void *to, const void *from) { __builtin_memcpy(to, from, 4096); }
+    reason: Assembly.
+  - names: [kmem_cache_free, free_pages, __free_pages]
+    code: void LEAF(void) {}
+    reason: What the allocator writes into freed memory is no entry, and no value of a field.
+  - names: [atomic64_and, atomic64_fetch_and, arch_atomic64_and, arch_atomic64_fetch_and]
+    code: u64 LEAF(u64 n, u64 *p) { u64 was = *p; *p = was & n; return was; }
+    reason: Assembly.
+  - names: [atomic64_andnot, atomic64_fetch_andnot, arch_atomic64_andnot, arch_atomic64_fetch_andnot]
+    code: u64 LEAF(u64 n, u64 *p) { u64 was = *p; *p = was & ~n; return was; }
+    reason: Assembly.
+  - names: [atomic64_or, atomic64_fetch_or, arch_atomic64_or, arch_atomic64_fetch_or]
+    code: u64 LEAF(u64 n, u64 *p) { u64 was = *p; *p = was | n; return was; }
+    reason: Assembly.
+  - names: [atomic64_xor, atomic64_fetch_xor, arch_atomic64_xor, arch_atomic64_fetch_xor]
+    code: u64 LEAF(u64 n, u64 *p) { u64 was = *p; *p = was ^ n; return was; }
+    reason: Assembly.
+  - names: [atomic64_add, atomic64_fetch_add, arch_atomic64_add, arch_atomic64_fetch_add]
+    code: u64 LEAF(u64 n, u64 *p) { u64 was = *p; *p = was + n; return was; }
+    reason: Assembly.
+  - names: [atomic64_sub, atomic64_fetch_sub, arch_atomic64_sub, arch_atomic64_fetch_sub]
+    code: u64 LEAF(u64 n, u64 *p) { u64 was = *p; *p = was - n; return was; }
+    reason: Assembly.
   - names: [arch_set_bit, arch___set_bit, set_bit, __set_bit]
     code: void LEAF(unsigned long n, unsigned long *p) { p[n / BITS_PER_LONG] |= 1UL << n % BITS_PER_LONG; }
     reason: Assembly.

@@ -84,6 +84,9 @@ boot_sections: [__init, __head]
 # Every other address space belongs to one process, or is borrowed for a moment.
 kernel_spaces: [init_mm, efi_mm]
 
+# The overlay of asm/paravirt_types.h judges each call through these as a store.
+store_hooks: [pv_mmu_ops.set_pte, pv_mmu_ops.set_pte_at, pv_mmu_ops.set_pte_atomic, pv_mmu_ops.set_pmd, pv_mmu_ops.set_pud, pv_mmu_ops.set_p4d, pv_mmu_ops.set_pgd]
+
 entries:
   - assume: "private -> !(entry.PRESENT && entry.GLOBAL)"
     reason: private-global holds for every store.

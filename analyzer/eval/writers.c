@@ -1,0 +1,226 @@
+/*
+ * The values that a program gives a variable or field, found by running its initializer and each of
+ * its writers. Each read runs them anew, so that two reads are not taken to see the same write.
+ */
+#include "eval/evaluator.h"
+
+/* A writer that reads the location sees it as a loop's body sees what the loop changes. */
+typedef struct {
+    Value seen, first;
+    Address at;
+} OwnRead;
+
+typedef struct {
+    Run *keeper;
+    Run *initializer; /* from the current task, so that each task notes what it reads */
+    Memory *initial;
+    unsigned initializer_task;
+    GArray *own_reads; /* OwnRead, while its writers run */
+    const Entity *own_field;
+} Contents;
+
+static Run *new_kept_run(Program *program)
+{
+    return run_keep(run_new(program, &(RunOptions){0}));
+}
+
+Run *keeper_of(Entity *variable)
+{
+    Contents *contents = NOTE_OF(contents, variable, Contents);
+    if (!contents->keeper)
+        contents->keeper = new_kept_run(variable->program);
+    return contents->keeper;
+}
+
+Value initialized_value(Entity *variable, const Access *access)
+{
+    Contents *contents = NOTE_OF(contents, variable, Contents);
+    if (contents->initializer_task != variable->program->task + 1) {
+        Run *run = contents->initializer =
+            run_keep(run_new(variable->program, &(RunOptions){.initializes = variable}));
+        contents->initializer_task = variable->program->task + 1;
+        Path path = {NULL,
+                     memory_zero(run, NULL, (Address){.base = access->at.base},
+                                 variable->declared.size * UINT64_C(8)),
+                     true};
+        enter_function(run, &path, ARENA_NEW(&run->arena, Invocation, .function = variable));
+        contents->initial = path.memory;
+    }
+    Access trusting = *access;
+    trusting.trusts = true;
+    return memory_read(contents->initializer, contents->initial, &trusting);
+}
+
+/* Appends the writes. False if some could not be had. */
+static bool run_writers(const Run *run, Entity *location, GPtrArray *writes)
+{
+    Program *program = run->program;
+    if (over_budget(BUDGET_WRITERS, location->writers->len) ||
+        over_budget(BUDGET_WRITER_RUNS, program->writer_runs += location->writers->len))
+        return false;
+    EACH (Entity, writer, location->writers) {
+        RunOptions options = {.state = run->options.state, .record = location, .is_shallow = true};
+        const Run *writing = run_keep(run_function(program, writer, &options));
+        if (writing->unsound || writing->exhausted)
+            return false;
+        g_ptr_array_extend(writes, writing->writes, NULL, NULL);
+    }
+    return true;
+}
+
+/* Leaves out the writes to a variable's other fields. False if one changes only some of the bits.
+ */
+static bool keep_matching(GPtrArray *writes, const Access *access)
+{
+    for (unsigned i = writes->len; i-- > 0;) {
+        const Write *write = writes->pdata[i];
+        bool is_alike = write->field == access->field && write->value.term->width == access->width;
+        if (is_alike && (write->field || (write->offset - access->at.offset) % access->width == 0))
+            continue;
+        if (write->field == access->field || !write->field || !access->field || write->overlaps)
+            return false;
+        g_ptr_array_remove_index(writes, i);
+    }
+    return true;
+}
+
+/* A field of one structure or another has no first value that its writers are sure to see. */
+static OwnRead read_own(Run *run, Entity *location, Access access)
+{
+    Maker maker = maker_of(run);
+    Address at = access.at;
+    uint64_t count = location->declared.size * UINT64_C(8) / access.width;
+    if (location->class == ENTITY_VARIABLE && !access.field && count > 1) {
+        unsigned width = access.at.base->width;
+        Term *any = term_symbol((Symbol){.class = SYMBOL_CHOICE}, g_bit_storage(count - 1));
+        access.at.offset %= access.width;
+        access.at.index = term_binary(IR_MUL, false, term_resize(any, false, width),
+                                      term_constant(access.width / 8, width));
+    }
+    bool has_first = location->class == ENTITY_VARIABLE && !(access.field && access.at.index);
+    Value first = has_first ? initialized_value(location, &access)
+                            : unknown_contents(run, &access, "a field", location);
+    Value seen = widen_begin(&maker, first);
+    ((Origin *)seen.term->symbol->owner)->what =
+        intern_printf("%s, which is computed from itself", location->name);
+    return (OwnRead){seen, first, at};
+}
+
+typedef struct {
+    const GArray *reads;
+    const OwnRead *found;
+    bool is_mixed;
+} OwnSearch;
+
+static void find_own(Term *term, G_GNUC_UNUSED uint64_t bits, void *data)
+{
+    OwnSearch *search = data;
+    for (unsigned i = 0; term->symbol && i < search->reads->len; i++)
+        if (g_array_index(search->reads, OwnRead, i).seen.term == term) {
+            search->is_mixed |= search->found && search->found->seen.term != term;
+            search->found = &g_array_index(search->reads, OwnRead, i);
+        }
+}
+
+/* Each read may see what any of the writes makes of any other, so all are taken as one while that
+ * is worked out. That holds only while no write mixes two of them. */
+static void define_own_reads(const Maker *maker, GArray *reads, Value written)
+{
+    OwnRead *all = (OwnRead *)reads->data;
+    for (unsigned i = 1; i < reads->len; i++)
+        all[i].seen.term->symbol->definition = all[0].seen.term;
+    for (unsigned i = 1; i < reads->len; i++)
+        all[i].first = widen_whole(maker, all[0].seen, new_choice(), all[i].first,
+                                   written.term ? written : all[0].seen);
+    for (unsigned i = 1; i < reads->len; i++)
+        widen_define(all[i].seen, all[i].first);
+}
+
+static void find_local(Term *term, G_GNUC_UNUSED uint64_t bits, void *found)
+{
+    *(bool *)found |= object_of(term) && !object_of(term)->entity;
+}
+
+/* A local variable of the writer's run is not the same object as any of this one. */
+static bool has_local_address(Term *term)
+{
+    bool found = false;
+    if (term->has_object)
+        term_visit_sources(term, UINT64_MAX, find_local, &found);
+    return found;
+}
+
+/* No value if the writes are not known; `start` if there is none. */
+static Value collect(Run *run, Entity *location, const Access *access, Value start, Term **any)
+{
+    Contents *contents = NOTE_OF(contents, location, Contents);
+    Run *keeper = new_kept_run(run->program);
+    Maker maker = maker_of(keeper);
+    g_autoptr(GArray) reads = contents->own_reads = g_array_new(false, false, sizeof(OwnRead));
+    g_autoptr(GPtrArray) writes = g_ptr_array_new();
+    OwnRead model = read_own(keeper, location, *access);
+    g_array_append_val(reads, model);
+    contents->own_field = access->field;
+    bool is_whole = run_writers(run, location, writes) && keep_matching(writes, access);
+    contents->own_reads = NULL;
+    Value written = {0};
+    bool stays_in_place = location->class == ENTITY_VARIABLE;
+    for (unsigned i = 0; is_whole && i < writes->len; i++) {
+        const Write *write = writes->pdata[i];
+        OwnSearch search = {.reads = reads};
+        term_visit_sources(write->value.term, UINT64_MAX, find_own, &search);
+        is_whole = !search.is_mixed && !has_local_address(write->value.term);
+        stays_in_place &= !search.found || (search.found->at.index == write->index &&
+                                            search.found->at.offset == write->offset);
+        /* A copy of a field brings no new value. */
+        if (search.found && write->value.term == search.found->seen.term &&
+            location->class == ENTITY_FIELD)
+            continue;
+        Term *taken = term_and(new_choice(), guard_term(write->guard));
+        written = written.term ? value_choose(&maker, taken, write->value, written) : write->value;
+        *any = term_or(*any, taken);
+    }
+    if (!is_whole)
+        return (Value){0};
+    /* If each element is only made from itself, the one that is read starts from its own first
+     * value. */
+    for (unsigned i = 1; stays_in_place && i < reads->len; i++)
+        g_array_index(reads, OwnRead, i).first = start;
+    define_own_reads(&maker, reads, written);
+    return written.term ? written : start;
+}
+
+Value written_value(Run *run, Entity *location, const Access *access, Value start)
+{
+    Contents *contents = NOTE_OF(contents, location, Contents);
+    Maker maker = maker_of(run);
+    if (contents->own_reads) {
+        if (access->field != contents->own_field ||
+            g_array_index(contents->own_reads, OwnRead, 0).seen.term->width != access->width)
+            return (Value){0};
+        OwnRead read = read_own(run, location, *access);
+        g_array_append_val(contents->own_reads, read);
+        return read.seen;
+    }
+    if (location->class == ENTITY_VARIABLE && !location->writers->len)
+        return start;
+    Value zero = value_plain(term_constant(0, access->width));
+    if (!start.term)
+        start = zero;
+    else if (location->class == ENTITY_FIELD && (location->is_public || is_replaced(location)))
+        start = value_choose(&maker, new_choice(), start, zero);
+    Term *any = term_truth(false);
+    Value written = collect(run, location, access, start, &any);
+    if (!written.term)
+        return written;
+
+    /* Whether the first value is ever used is not known, so its flags are no proof of a mistake. */
+    if ((start.flow || written.flow) && !term_is(any, 0)) {
+        Origin origin = {.what = "a variable that is also written after its first value",
+                         .entity = location};
+        start = value_choose(&maker,
+                             value_symbol(&maker, SYMBOL_OPAQUE, 1, ROLE_PROTECTION, origin).term,
+                             start, written);
+    }
+    return value_choose(&maker, any, written, start);
+}

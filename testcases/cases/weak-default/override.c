@@ -1,0 +1,4 @@
+_Bool is_hidden(void)
+{
+    return 1;
+}
