@@ -1,13 +1,17 @@
 """Random programs: what pteflow proves about a store must hold whenever the program is run.
 
-PTEFLOW_SEEDS=FIRST:END tries other seeds.
+PTEFLOW_SEEDS=FIRST:END tries other seeds of the arithmetic kind, and scripts/random-programs
+many more of all kinds.
 """
 
 import os
 import subprocess
+import unittest
 from collections import Counter
 
 from harness import FLAGS as COMPILER_FLAGS, KernelTest
+from program_judge import Outcome, judge
+from program_tree import write_rules
 from programs import FLAGS, HELPERS, Generator
 
 FILE = "drivers/random.c"
@@ -17,20 +21,6 @@ SEEDS = range(*map(int, os.environ.get("PTEFLOW_SEEDS", "0:5").split(":")))
 # Each becomes a rule. The pairs show whether bits stay related.
 CLAIMS = [f"{sign}new.{flag}" for flag in FLAGS for sign in ("", "!")] + [
     "!new.PRESENT && new.GLOBAL", "new.RW != new.DIRTY", "new.PWT && new.PCD"]
-RULE = """\
-rule: claim-{number}
-arch: x86
-severity: note
-summary: A claim.
-description: A claim.
-wrong: none
-right: none
-fix: none
-checks:
-  - when: "{claim}"
-    message: it can happen
-    explain: new.{flag}
-"""
 
 # Prints, for each function, which claims came true. The model assumes ACCESSED of a live entry.
 DRIVER = """\
@@ -71,10 +61,7 @@ class Programs(KernelTest):
 
     def compare(self, seed: int) -> None:
         rules = self.home / "rules"
-        rules.mkdir()
-        for number, claim in enumerate(CLAIMS):
-            (rules / f"claim-{number}.yaml").write_text(
-                RULE.format(number=number, claim=claim, flag=claim.rpartition(".")[2]))
+        write_rules(rules, CLAIMS)
         generator = Generator(seed)
         functions = [generator.function(f"f{i}") for i in range(FUNCTIONS)]
         self.write(FILE, HELPERS + "".join(functions))
@@ -93,6 +80,23 @@ class Programs(KernelTest):
         for right, happens in (("proved", False), ("violated", True)):
             cases = sum(count for (_, its), count in tally.items() if its == happens)
             self.assertGreater(tally[right, happens], 0.8 * cases, tally)
+
+
+class MixedPrograms(unittest.TestCase):
+    outcome: Outcome
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.outcome = judge(range(1000))
+
+    def test_no_run_breaks_a_proof(self) -> None:
+        if self.outcome.wrong:
+            self.fail(f"{len(self.outcome.wrong)} wrong proofs, such as\n"
+                      + "\n".join(map(str, self.outcome.smallest(3))))
+
+    def test_enough_is_decided(self) -> None:
+        self.assertGreater(self.outcome.share("default", "proved", happened=False), 0.42)
+        self.assertGreater(self.outcome.share("default", "violated", happened=True), 0.62)
 
 
 def add_seed(seed: int) -> None:
