@@ -48,7 +48,7 @@ void run_free(Run *run)
 
 Run *run_keep(Run *run)
 {
-    return program_own(run->program, run, (GDestroyNotify)run_free);
+    return task_own(run->program, run, (GDestroyNotify)run_free);
 }
 
 static Value argument_for(Run *run, Entity *function, const IrSlot *slot)

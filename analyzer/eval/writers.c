@@ -19,16 +19,13 @@ typedef struct {
     const Entity *own_field;
 } Contents;
 
-static Run *new_kept_run(Program *program)
-{
-    return run_keep(run_new(program, &(RunOptions){0}));
-}
-
 Run *keeper_of(Entity *variable)
 {
     Contents *contents = NOTE_OF(contents, variable, Contents);
     if (!contents->keeper)
-        contents->keeper = new_kept_run(variable->program);
+        contents->keeper =
+            program_own(variable->program, run_new(variable->program, &(RunOptions){0}),
+                        (GDestroyNotify)run_free);
     return contents->keeper;
 }
 
@@ -154,7 +151,7 @@ static bool has_local_address(Term *term)
 static Value collect(Run *run, Entity *location, const Access *access, Value start, Term **any)
 {
     Contents *contents = NOTE_OF(contents, location, Contents);
-    Run *keeper = new_kept_run(run->program);
+    Run *keeper = run_keep(run_new(run->program, &(RunOptions){0}));
     Maker maker = maker_of(keeper);
     g_autoptr(GArray) reads = contents->own_reads = g_array_new(false, false, sizeof(OwnRead));
     g_autoptr(GPtrArray) writes = g_ptr_array_new();

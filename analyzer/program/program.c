@@ -20,7 +20,8 @@ Program *program_new(const Environment *environment,
                          .by_id = g_hash_table_new(NULL, NULL),
                          .wanted_targets = g_ptr_array_new(),
                          .storing = g_hash_table_new(NULL, NULL),
-                         .releases = g_ptr_array_new(),
+                         .releases = g_array_new(false, false, sizeof(Release)),
+                         .task_releases = g_array_new(false, false, sizeof(Release)),
                          .read = g_ptr_array_new(),
                          .read_kinds = g_array_new(false, true, sizeof(uint32_t)),
                          .learned = g_array_new(false, false, sizeof(LoopChange)),
@@ -30,10 +31,22 @@ Program *program_new(const Environment *environment,
     return program;
 }
 
+static void release_all(GArray *releases)
+{
+    for (unsigned i = 0; i < releases->len; i++)
+        g_array_index(releases, Release, i).release(g_array_index(releases, Release, i).thing);
+    g_array_set_size(releases, 0);
+}
+
+void release_task(Program *program)
+{
+    release_all(program->task_releases);
+}
+
 void program_free(Program *program)
 {
-    EACH (const Release, owned, program->releases)
-        owned->release(owned->thing);
+    release_task(program);
+    release_all(program->releases);
     EACH (Entity, entity, program->entities) {
         g_ptr_array_unref(entity->referrers);
         g_ptr_array_unref(entity->writers);
@@ -46,7 +59,8 @@ void program_free(Program *program)
     g_ptr_array_unref(program->units);
     g_ptr_array_unref(program->unlinked);
     g_ptr_array_unref(program->wanted_targets);
-    g_ptr_array_unref(program->releases);
+    g_array_unref(program->releases);
+    g_array_unref(program->task_releases);
     g_ptr_array_unref(program->read);
     g_array_unref(program->read_kinds);
     g_array_unref(program->learned);
@@ -61,7 +75,14 @@ void program_free(Program *program)
 
 void *program_own(Program *program, void *thing, GDestroyNotify release)
 {
-    g_ptr_array_add(program->releases, ARENA_NEW(&program->arena, Release, thing, release));
+    g_array_append_vals(program->releases, &(Release){thing, release}, 1);
+    return thing;
+}
+
+void *task_own(Program *program, void *thing, GDestroyNotify release)
+{
+    g_array_append_vals(program->task ? program->task_releases : program->releases,
+                        &(Release){thing, release}, 1);
     return thing;
 }
 

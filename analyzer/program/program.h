@@ -123,14 +123,15 @@ struct Program {
     GPtrArray *wanted_targets; /* the followed and traced functions that pointers may lead to */
     GHashTable *storing;       /* the functions that lead to a store, as of `storing_generation` */
     unsigned storing_generation;
-    GPtrArray *releases; /* Release: what the notes own */
+    GArray *releases; /* Release: what the notes own */
 
     /* Since program_begin_task(). */
     unsigned task, writer_runs;
     unsigned derivations; /* answers that are being worked out, and are noted as a whole */
     GPtrArray *read;
-    GArray *read_kinds; /* uint32_t, by index */
-    GArray *learned;    /* LoopChange */
+    GArray *read_kinds;    /* uint32_t, by index */
+    GArray *task_releases; /* Release */
+    GArray *learned;       /* LoopChange */
 
     const char *(*relative)(const void *context, const char *path);
     const void *context;
@@ -161,6 +162,9 @@ void *note_of(Notes *notes, const Entity *entity, size_t size);
     ((Type *)note_of(&(entity)->program->table, entity, sizeof(Type)))
 /* Has the program release something when it is freed itself. */
 void *program_own(Program *program, void *thing, GDestroyNotify release);
+/* Likewise when the next task begins, if one is under way. */
+void *task_own(Program *program, void *thing, GDestroyNotify release);
+void release_task(Program *program);
 
 static inline Entity *program_entity(const Program *program, Digest id)
 {

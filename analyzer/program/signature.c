@@ -150,6 +150,7 @@ void program_begin_task(Program *program)
     for (unsigned i = 0; i < program->learned->len; i++)
         add_loop_change(g_array_index(program->learned, LoopChange, i));
     g_array_set_size(program->learned, 0);
+    release_task(program);
     program->task++;
     program->writer_runs = 0;
 }
