@@ -164,7 +164,9 @@ static void write_case(Term *pointer, int64_t offset, Term *condition, void *dat
         if (location)
             value = value_pass(&maker, FLOW_WRITE, value, location);
     }
-    record_write(run, guard_add(run, write->store.guard, condition), &access, value);
+    Access named = access;
+    named.field = access.field ? access.field : visit->access.field;
+    record_write(run, guard_add(run, write->store.guard, condition), &named, value);
     access.is_entry &= !access.may_be_copy;
     visit->memory = memory_write(run, visit->memory, &access, condition, value);
 }

@@ -61,6 +61,15 @@ static bool is_promising(const Search *search, const Memory *node, Entity *calle
            g_hash_table_contains(ways_to_write(search->location), callee);
 }
 
+/* Such as a list of callbacks. A call that only prints or waits is not worth loading. */
+static bool is_given_object(const Memory *node)
+{
+    for (unsigned i = 0; i < node->call.given_count; i++)
+        if (object_of(node->call.given[i].base))
+            return true;
+    return false;
+}
+
 static void weigh_call(const Search *search, const Memory *node)
 {
     Entity *callee = node->call.callee, *caller = node->point.invocation->function,
@@ -75,7 +84,8 @@ static void weigh_call(const Search *search, const Memory *node)
     } else if (callee->body) {
         if (is_promising(search, node, callee))
             want(search, callee);
-    } else if (is_closed && !is_traced(caller) && !(demands_on(callee) & DEMAND_LOADED)) {
+    } else if (is_closed && is_given_object(node) && !is_traced(caller) &&
+               !(demands_on(callee) & DEMAND_LOADED)) {
         add_want(search->causes->to_load, callee);
     }
 }

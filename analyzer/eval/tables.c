@@ -153,7 +153,7 @@ Access locate(Run *run, Access access, Term *pointer, int64_t offset, bool write
         access.is_entry = !access.may_be_copy || writes;
         return access;
     }
-    if (!table || (table->is_doubtful && !writes) ||
+    if (!table || (table->is_doubtful && !(writes && is_view)) ||
         (!is_view &&
          (at.offset < table->start || at.offset >= table->start + INT64_C(8) * IR_SMALLEST_TABLE)))
         return access;

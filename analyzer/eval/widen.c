@@ -136,13 +136,27 @@ static Entity *cause_of(Term *next)
     return cause;
 }
 
-static Value later_value(const Maker *maker, Value widened, Value first, Value next)
+/* Whether nothing in it arose in the loop, where it may differ from one iteration to the next. */
+static bool is_older(const Term *term, uint32_t start, GHashTable *seen)
+{
+    if (!term || term->id < start || term_is_constant(term) ||
+        !g_hash_table_add(seen, (void *)term))
+        return true;
+    if (term->symbol)
+        return term_is_class(term, SYMBOL_MACHINE) || entity_of(object_of(term));
+    return is_older(term->a, start, seen) && is_older(term->b, start, seen) &&
+           is_older(term->c, start, seen);
+}
+
+static Value later_value(const Maker *maker, Value widened, const Term *is_first, Value first,
+                         Value next)
 {
     Term *symbol = widened.term;
     unsigned width = symbol->width;
     if (next.term == symbol)
         return first;
-    if (next.term->id < symbol->id || term_is_constant(next.term))
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    if (is_older(next.term, MIN(symbol->id, is_first->id), seen))
         return invariant(maker, widened, next);
     const Term *entry = NULL;
     if (is_entry_or_same(next.term, symbol, &entry, 0) && entry)
@@ -171,7 +185,7 @@ static Value later_value(const Maker *maker, Value widened, Value first, Value n
 
 Value widen_whole(const Maker *maker, Value widened, Term *is_first, Value first, Value next)
 {
-    return value_choose(maker, is_first, first, later_value(maker, widened, first, next));
+    return value_choose(maker, is_first, first, later_value(maker, widened, is_first, first, next));
 }
 
 void widen_define(Value widened, Value whole)

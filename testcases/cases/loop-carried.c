@@ -21,3 +21,15 @@ retry:
     if (again())
         goto retry;
 }
+
+/* What one variable gets from another is that one's value of the iteration before. */
+void lagging(pte_t *p, unsigned int count)
+{
+    pteval_t ahead = _PAGE_ACCESSED, behind = _PAGE_BASE;
+    for (unsigned int i = 0; i < count; i++) {
+        behind = ahead;
+        ahead |= _PAGE_PRESENT;
+    }
+    pteval_t global = __default_kernel_pte_mask & _PAGE_GLOBAL;
+    set_pte(p, __pte(behind | global)); /* expect: nonpresent-global */
+}
