@@ -96,7 +96,8 @@ BDD unsure_atoms(const Situation *situation, BDD function, uint64_t bits)
         bool is_data = epoch && term->visit_epoch == epoch && has_bit(term->visited, atom->bit);
         bool is_examined =
             term->holds_flags && (!term->symbol || has_bit(bits, atom->bit) || term->width == 1);
-        if (!is_real && (is_data || is_examined || (origin_of(term) && origin_of(term)->doubt)))
+        /* A test that hides a doubt may come out otherwise than the same test without it. */
+        if ((!is_real && (is_data || is_examined)) || term->has_doubt)
             unsure = bdd_and(bdd_ithvar(variable), unsure);
     }
     return unsure;

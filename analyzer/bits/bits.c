@@ -206,14 +206,15 @@ static Term *with_operand(const Term *term, bool second, Term *operand)
                        second ? operand : term->b);
 }
 
-/* The same operation on each case of an operand that is a choice among constants. */
+/* The same operation on each case of an operand that is a choice among constants, or is in doubt.
+ */
 static Term *distribute(const Term *term, bool second)
 {
     Term *operand = second ? term->b : term->a;
     Term *choice = operand->op == IR_RESIZE ? operand->a : operand;
     if (choice->symbol && choice->symbol->definition)
         choice = choice->symbol->definition;
-    if (choice->op != TERM_CHOOSE || !choice->has_constant)
+    if (choice->op != TERM_CHOOSE || !(choice->has_constant || choice->has_doubt))
         return NULL;
     return term_choose(
         choice->c,

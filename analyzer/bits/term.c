@@ -63,6 +63,8 @@ static Term *keep(const Term *model)
         term->has_object = term->a->has_object || term->b->has_object;
     term->has_parameter =
         (term->a && term->a->has_parameter) || (term->b && term->b->has_parameter);
+    term->has_doubt = (term->a && term->a->has_doubt) || (term->b && term->b->has_doubt) ||
+                      (term->c && term->c->has_doubt);
     return term;
 }
 
@@ -117,6 +119,7 @@ Term *term_symbol(Symbol symbol, unsigned width)
     *term->symbol = symbol;
     term->has_object = symbol.class == SYMBOL_OBJECT;
     term->has_parameter = symbol.is_parameter;
+    term->has_doubt = symbol.is_doubt;
     return term;
 }
 

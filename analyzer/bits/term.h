@@ -25,6 +25,7 @@ typedef struct {
     SymbolClass class;
     bool holds_flags;
     bool is_parameter; /* a plain number that the callers supply */
+    bool is_doubt;     /* the condition that something unseen has changed memory */
     Term *definition;  /* stands in for the symbol; a loop's values get theirs late */
     void *owner;       /* the evaluator's record of what the symbol is */
 } Symbol;
@@ -36,6 +37,7 @@ struct Term {
     bool has_constant;  /* it is a constant, or chooses among values of which one is */
     bool has_object;    /* it is, may be or is counted from the address of an object */
     bool has_parameter; /* it is computed from such a symbol */
+    bool has_doubt;     /* it depends on a doubt */
     uint32_t id;        /* grows with time */
     Term *a, *b, *c;    /* a choice is c ? a : b */
     uint64_t ones, zeros;

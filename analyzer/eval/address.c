@@ -105,7 +105,7 @@ typedef struct {
 static bool is_split(const Term *pointer)
 {
     return pointer->op == TERM_CHOOSE &&
-           (pointer->has_object || (origin_of(pointer->c) && origin_of(pointer->c)->doubt) ||
+           (pointer->has_object || (pointer->c->symbol && pointer->c->has_doubt) ||
             term_is(pointer->a, 0) || term_is(pointer->b, 0));
 }
 

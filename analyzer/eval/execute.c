@@ -64,7 +64,8 @@ static Access access_of(const Activation *a, const IrInstr *instr)
 
 static Value narrow_to_truth(const Maker *maker, Value value, uint16_t flags)
 {
-    if (!(flags & IR_BOOLEAN) || !value.term->symbol || value.term->symbol->definition)
+    bool is_open = value.term->symbol ? !value.term->symbol->definition : value.term->has_doubt;
+    if (!(flags & IR_BOOLEAN) || !is_open)
         return value;
     return value_resize(maker, value_resize(maker, value, false, 1), false, value.term->width);
 }

@@ -304,7 +304,8 @@ static Memory *skip_unrelated(const Run *run, Memory *node, const Access *access
 Value memory_read(Run *run, Memory *memory, const Access *access)
 {
     const Entity *variable = entity_of(object_of(access->at.base));
-    if (!access->trusts && !is_changeable(access))
+    /* The boot options are taken to be fixed, as the machine is. */
+    if (!access->trusts && (!is_changeable(access) || (variable && run->options.boots)))
         return read_trusting(run, memory, access);
     /* The machine is what it turns out to be, whichever code finds that out. And a writer takes
      * some element of the array that it writes for any value that the array may hold. */

@@ -61,6 +61,7 @@ Value value_symbol(const Maker *maker, SymbolClass class, unsigned width, Role r
     Term *term = term_symbol((Symbol){.class = class,
                                       .holds_flags = is_flag_role(role),
                                       .is_parameter = origin.is_passed && role == ROLE_NONE,
+                                      .is_doubt = origin.doubt,
                                       .owner = owner},
                              width);
     if (!is_flag_role(role))
