@@ -73,6 +73,11 @@ BDD reachable_cases(const Situation *situation, BDD cases, const Guard *guard)
     return within_guard(situation, cases, guard);
 }
 
+bool is_doubt(const Atom *atom)
+{
+    return atom->is_doubt || (atom->term->symbol && atom->term->has_doubt);
+}
+
 /*
  * An unknown number that only steers branches can go either way. One that is a flag under
  * examination, or whose bits become the stored bits, may never take the value that a violation
@@ -96,8 +101,7 @@ BDD unsure_atoms(const Situation *situation, BDD function, uint64_t bits)
         bool is_data = epoch && term->visit_epoch == epoch && has_bit(term->visited, atom->bit);
         bool is_examined =
             term->holds_flags && (!term->symbol || has_bit(bits, atom->bit) || term->width == 1);
-        /* A test that hides a doubt may come out otherwise than the same test without it. */
-        if ((!is_real && (is_data || is_examined)) || term->has_doubt)
+        if ((!is_real && (is_data || is_examined)) || is_doubt(atom))
             unsure = bdd_and(bdd_ithvar(variable), unsure);
     }
     return unsure;

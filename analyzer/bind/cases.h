@@ -12,3 +12,5 @@ BDD reachable_cases(const Situation *situation, BDD cases, const Guard *guard);
 BDD within_guard(const Situation *situation, BDD cases, const Guard *guard);
 /* The set of the function's atoms whose values the analysis does not know. */
 BDD unsure_atoms(const Situation *situation, BDD function, uint64_t bits);
+/* Whether the atom says that something unseen has changed memory. */
+bool is_doubt(const Atom *atom);

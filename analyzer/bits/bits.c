@@ -108,7 +108,7 @@ static BDD new_atom(Term *term, unsigned bit)
 {
     if (over_budget(BUDGET_BDD_ATOMS, (unsigned)atom_count + 1))
         on_error(0);
-    atoms[atom_count] = (Atom){term, bit, false};
+    atoms[atom_count] = (Atom){.term = term, .bit = bit};
     return bdd_ithvar(atom_count++);
 }
 
@@ -206,15 +206,14 @@ static Term *with_operand(const Term *term, bool second, Term *operand)
                        second ? operand : term->b);
 }
 
-/* The same operation on each case of an operand that is a choice among constants, or is in doubt.
- */
+/* The same operation on each case of an operand that is a choice among constants. */
 static Term *distribute(const Term *term, bool second)
 {
     Term *operand = second ? term->b : term->a;
     Term *choice = operand->op == IR_RESIZE ? operand->a : operand;
     if (choice->symbol && choice->symbol->definition)
         choice = choice->symbol->definition;
-    if (choice->op != TERM_CHOOSE || !(choice->has_constant || choice->has_doubt))
+    if (choice->op != TERM_CHOOSE || !choice->has_constant)
         return NULL;
     return term_choose(
         choice->c,
@@ -288,6 +287,14 @@ static BDD less_bits(Term *term)
     return less;
 }
 
+/* As long as nothing unseen has happened, it comes out as the same test does elsewhere. */
+static BDD doubtful_comparison(Term *term)
+{
+    BDD undoubted = bit_of(term_undoubted(term), 0), doubt = new_atom(term, 0);
+    atoms[atom_count - 1].is_doubt = true;
+    return bdd_ite(doubt, new_atom(term, 0), undoubted);
+}
+
 static BDD comparison(Term *term)
 {
     Term *a = term->a, *b = term->b, *cases = NULL;
@@ -310,7 +317,7 @@ static BDD comparison(Term *term)
     uint64_t low = unknown & low_bits(ENUM_BITS);
     if (term->op == IR_EQ && term_is_constant(b) && low && a->width <= 32 && a->op != IR_ADD)
         return equal_in_parts(term, low);
-    return new_atom(term, 0);
+    return term->has_doubt ? doubtful_comparison(term) : new_atom(term, 0);
 }
 
 /* Which of two sets of flags is taken matters less than that all bits agree about it. So a large

@@ -15,7 +15,8 @@
 typedef struct {
     Term *term;
     unsigned bit;
-    bool is_cut; /* it could have been worked out, but grew too large */
+    bool is_doubt; /* it stands for any of the doubts that the term depends on */
+    bool is_cut;   /* it could have been worked out, but grew too large */
 } Atom;
 
 /*

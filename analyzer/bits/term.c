@@ -335,6 +335,31 @@ Term *term_binary(IrOp op, bool is_signed, Term *a, Term *b)
     return share(&term);
 }
 
+static Term *rebuilt_without_doubts(Term *term)
+{
+    if (term->symbol)
+        return term_truth(false);
+    if (term->op == TERM_CHOOSE) {
+        Term *condition = term_undoubted(term->c);
+        return term_is_constant(condition)
+                   ? term_undoubted(condition->ones ? term->a : term->b)
+                   : term_choose(condition, term_undoubted(term->a), term_undoubted(term->b));
+    }
+    Term *a = term_undoubted(term->a);
+    if (term->op == IR_NOT)
+        return term_not(a);
+    return term->op == IR_RESIZE
+               ? term_resize(a, term->is_signed, term->width)
+               : term_binary(term->op, term->is_signed, a, term_undoubted(term->b));
+}
+
+Term *term_undoubted(Term *term)
+{
+    if (term->has_doubt && !term->undoubted)
+        term->undoubted = rebuilt_without_doubts(term);
+    return term->has_doubt ? term->undoubted : term;
+}
+
 Term *term_and(Term *a, Term *b)
 {
     return term_binary(IR_AND, false, a, b);

@@ -42,6 +42,7 @@ struct Term {
     Term *a, *b, *c;    /* a choice is c ? a : b */
     uint64_t ones, zeros;
     Symbol *symbol;
+    Term *undoubted;            /* once that has been asked for */
     Term *first_use, *next_use; /* lists the terms of which it is the newest operand */
 
     /* Scratch space for passes over the graph. */
@@ -67,6 +68,9 @@ Term *term_binary(IrOp op, bool is_signed, Term *a, Term *b);
 Term *term_not(Term *a);
 Term *term_resize(Term *a, bool is_signed, unsigned width);
 Term *term_choose(Term *condition, Term *a, Term *b);
+
+/* What the term is if none of its doubts comes true. */
+Term *term_undoubted(Term *term);
 
 Term *term_and(Term *a, Term *b);
 Term *term_or(Term *a, Term *b);

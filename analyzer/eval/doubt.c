@@ -50,7 +50,8 @@ static bool is_promising(const Search *search, const Memory *node, Entity *calle
     const Entity *caller = node->point.invocation->function;
     const Object *object = object_of(search->access->at.base);
     if (!search->location)
-        return object && (node->call.effects || !is_traced(caller));
+        return object && !entity_in_header(callee) &&
+               (node->call.effects || (callee->unit == caller->unit && !is_traced(caller)));
     if (node->call.effects && effects_name(node->call.effects, search->location))
         return true;
     if (node->call.effects && !is_open(search->location) && gets_unnamed_values(search->location))

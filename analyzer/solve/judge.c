@@ -120,16 +120,12 @@ static bool is_cut(const Atom *atom)
     return atom->is_cut;
 }
 
-static bool is_doubt(const Atom *atom)
-{
-    return origin_of(atom->term) && origin_of(atom->term)->doubt;
-}
-
 /* Nothing that is loaded is seen to make such a change. It stands in the way of a proof, but a
  * violation that does not need it is still one. */
 static bool is_remote_doubt(const Atom *atom)
 {
-    return is_doubt(atom) && !explain_doubt(origin_of(atom->term)->doubt)->is_near;
+    return atom->is_doubt ||
+           (is_doubt(atom) && !explain_doubt(origin_of(atom->term)->doubt)->is_near);
 }
 
 /* A Boolean or a small code, as opposed to an address or a size. */
