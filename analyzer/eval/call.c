@@ -36,7 +36,6 @@ static void give_table(const Site *site, Path *path, Entity *callee, const Origi
     if (callee && !callee->body && !is_primitive(callee))
         g_ptr_array_add(unloaded, callee);
     EACH (Entity, function, unloaded) {
-        note_read(function, READ_FACTS);
         if (is_pointer && uses->is_written_unseen && !(demands_on(function) & DEMAND_LOADED)) {
             add_unique(run->to_load, function);
             may_tell = true;

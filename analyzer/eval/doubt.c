@@ -38,7 +38,6 @@ static void add_want(Entity **wants, Entity *entity)
 static void want(const Search *search, Entity *function)
 {
     search->causes->is_near = true;
-    note_read(function, READ_FACTS);
     if (can_be_traced(function))
         add_want(search->causes->to_trace, function);
 }

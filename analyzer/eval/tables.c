@@ -8,10 +8,9 @@
 typedef struct {
     IrKind kind;
     unsigned width;
-    int64_t start; /* the lowest offset at which an entry was seen */
-    bool
-        is_doubtful; /* it may be a copy: writes are checked as stores, and reads are not trusted */
-    Entity *field;   /* if this describes a field of flags instead */
+    int64_t start;    /* the lowest offset at which an entry was seen */
+    bool is_doubtful; /* it may be a copy: writes are stores, but reads are not trusted */
+    Entity *field;    /* if this describes a field of flags instead */
 } Layout;
 
 static bool is_entry_role(Role role)
@@ -190,7 +189,7 @@ static void find_plain(Term *pointer, int64_t offset, G_GNUC_UNUSED Term *condit
 {
     Visit *visit = data;
     Address at = address_split(pointer, offset);
-    visit->found |= is_plain_object(object_of(at.base)) || (is_doubtful_at(visit->run, at.base)) ||
+    visit->found |= is_plain_object(object_of(at.base)) || is_doubtful_at(visit->run, at.base) ||
                     member_at(visit->run, at, 8);
 }
 

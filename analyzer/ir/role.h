@@ -6,8 +6,8 @@
 /* What the values of a kind of type are. */
 typedef enum {
     ROLE_NONE,
-    ROLE_ENTRY,      /* an entry, wherever in memory it lies */
-    ROLE_RAW_ENTRY,  /* an entry's number: an entry only in an array or behind a pointer */
+    ROLE_ENTRY,      /* an entry, or the copy of one */
+    ROLE_RAW_ENTRY,  /* an entry's number: an entry only where it is written to a table */
     ROLE_PROTECTION, /* flags that are to go into an entry */
     ROLE_ADDRESS,    /* holds a frame and no flags */
     ROLE_SPACE,      /* names an address space */

@@ -36,6 +36,7 @@ void demand_table(TableHolder holder);
 static inline DemandNote demand_note(const Entity *entity)
 {
     const Notes *notes = &entity->program->demands;
+    note_read(entity, READ_FACTS);
     const DemandNote *note = entity->index < notes->size ? notes->items[entity->index] : NULL;
     return note ? *note : (DemandNote){0};
 }

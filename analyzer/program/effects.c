@@ -121,7 +121,8 @@ static bool holds_outwards(const Entity *member, bool (*test)(Entity *, const vo
             unsigned place = 0;
             while (place < count && around[place] != around[next]->containers->pdata[i])
                 place++;
-            if (place == count && over_budget(BUDGET_CONTAINERS, ++count))
+            count += place == count;
+            if (over_budget(BUDGET_CONTAINERS, count))
                 return true;
             around[place] = around[next]->containers->pdata[i];
         }
@@ -141,11 +142,9 @@ bool effects_name(const Effects *effects, const Entity *location)
 
 static bool has_open_holder(const Uses *uses)
 {
-    EACH (const Entity, holder, uses->holders) {
-        note_read(holder, READ_FACTS);
+    EACH (const Entity, holder, uses->holders)
         if (is_open(holder))
             return true;
-    }
     return false;
 }
 

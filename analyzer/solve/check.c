@@ -95,9 +95,9 @@ static void note_budgets(Results *results)
 static Entering entering_asked_for(void)
 {
     const char *asked = g_getenv("PTEFLOW_ENTER");
-    return !g_strcmp0(asked, "all")    ? ENTER_ALL
-           : !g_strcmp0(asked, "none") ? ENTER_NONE
-                                       : ENTER_BY_WORTH;
+    if (!g_strcmp0(asked, "all"))
+        return ENTER_ALL;
+    return !g_strcmp0(asked, "none") ? ENTER_NONE : ENTER_BY_WORTH;
 }
 
 static bool analyse(Analysis *analysis, GError **error)

@@ -98,6 +98,9 @@ static Digest task_key(const TaskCache *cache, const Task *task)
     EACH (const NameSet, context, cache->analysis->model->contexts)
         if (context == task->doubted || serves_only(context, task->function))
             key = digest_text(key + (context == task->doubted), context->named.name);
+    /* What no loaded code names cannot be noted as read. */
+    EACH (const char, space, cache->analysis->model->kernel_spaces)
+        key = digest_number(key, program_find(cache->analysis->program, "", space) != NULL);
     const Point *boot =
         task->phase->functions ? g_hash_table_lookup(task->phase->functions, task->function) : NULL;
     Where call = boot ? where_of(cache->analysis->program, *boot) : (Where){.file = ""};
