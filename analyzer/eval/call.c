@@ -168,11 +168,11 @@ static void call_case(Term *pointer, G_GNUC_UNUSED int64_t offset, Term *conditi
         call_one(dispatch, condition, callee, NULL);
         return;
     }
+    /* A null pointer is a case only if there is no other. */
     if (term_is(pointer, 0)) {
-        path_join(dispatch->site->run, &dispatch->after, &dispatch->before);
-        if (!dispatch->result.term)
-            dispatch->result =
-                unknown_result(dispatch->site, "the result of a call through a null pointer", NULL);
+        dispatch->after = dispatch->before;
+        dispatch->result =
+            unknown_result(dispatch->site, "the result of a call through a null pointer", NULL);
         return;
     }
     g_autoptr(GPtrArray) targets = g_ptr_array_new();

@@ -90,10 +90,13 @@ bool is_worth_entering(const Site *site, Entity *callee)
     return used && bulk.size <= SIZE_SMALL && (gives_flags || takes_flags || bulk.senses);
 }
 
+/* As far as they are flags or switches; addresses may differ. */
 static bool has_same_arguments(const Invocation *invocation, const Site *site)
 {
     for (unsigned i = 0; i < MIN(site->count, invocation->argument_count); i++)
-        if (site->arguments[i].flow && site->arguments[i].term != invocation->arguments[i].term)
+        if ((site->arguments[i].flow ||
+             (site->arguments[i].term->width <= 32 && term_is_constant(site->arguments[i].term))) &&
+            site->arguments[i].term != invocation->arguments[i].term)
             return false;
     return true;
 }

@@ -42,8 +42,9 @@ static void run_queue(Survey *survey)
         survey->steps += task->steps;
         note_table_holders(survey, task);
         /* What is traced next may settle it without its callers. */
-        if ((task->to_trace->len || task->to_load->len) &&
-            !over_budget(BUDGET_WANT_ROUNDS, ++task->want_rounds)) {
+        if (task->to_trace->len && over_budget(BUDGET_WANT_ROUNDS, ++task->want_rounds))
+            g_ptr_array_set_size(task->to_trace, 0);
+        if (task->to_trace->len || task->to_load->len) {
             add_unique(survey->waiting, task);
             task->open_count = was_open;
         } else if (task->open_count > was_open) {

@@ -43,3 +43,16 @@ void uncalled(pte_t *p, bool bad)
 {
     set_pte(p, __pte(bad ? BAD : GOOD)); /* expect: nonpresent-global */
 }
+
+static void count_down(pte_t *p, int level)
+{
+    if (level)
+        count_down(p, level - 1);
+    else
+        set_pte(p, __pte(BAD)); /* expect: nonpresent-global */
+}
+
+void past_the_depth_of_recursion(pte_t *p)
+{
+    count_down(p, 5);
+}
