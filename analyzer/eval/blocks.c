@@ -4,7 +4,8 @@
 /* What a block is filled from: memory, or one byte. Neither if that is not known. */
 typedef struct {
     Term *from, *byte;
-    Term *size; /* bytes */
+    Term *size;    /* bytes */
+    bool is_bytes; /* not an assignment of records */
 } Filling;
 
 static Value pointer_to(Term *pointer)
@@ -77,13 +78,14 @@ typedef struct {
     Address to;
     Term *condition;
     uint64_t size;
+    bool is_bytes;
 } Block;
 
 static void copy_case(Term *pointer, int64_t offset, Term *condition, void *data)
 {
     Block *block = data;
     Memory *copied = memory_copy(block->run, block->before, block->to,
-                                 address_split(pointer, offset), block->size);
+                                 address_split(pointer, offset), block->size, block->is_bytes);
     block->after = block->after ? memory_join(block->run, term_and(block->condition, condition),
                                               copied, block->after)
                                 : copied;
@@ -112,8 +114,11 @@ static void fill_block(Run *run, Path *path, Term *to, Filling filling)
         path->memory = memory_clobber(run, path->memory, to);
         return;
     }
-    Block block = {
-        .run = run, .before = path->memory, .from = filling.from, .size = filling.size->ones * 8};
+    Block block = {.run = run,
+                   .before = path->memory,
+                   .from = filling.from,
+                   .size = filling.size->ones * 8,
+                   .is_bytes = filling.is_bytes};
     pointer_cases(to, 0, fill_case, &block);
     path->memory = block.after ? block.after : path->memory;
 }
@@ -131,7 +136,7 @@ void zero_block(Run *run, Path *path, Term *to, uint64_t size)
 
 void call_block_function(Run *run, Path *path, IrBlockFunction function, const Value *arguments)
 {
-    Filling filling = {.size = arguments[2].term};
+    Filling filling = {.size = arguments[2].term, .is_bytes = true};
     *(function == IR_BLOCK_SET ? &filling.byte : &filling.from) = arguments[1].term;
     fill_block(run, path, arguments[0].term, filling);
 }

@@ -55,11 +55,7 @@ static bool may_meet(const Access *read, const Access *written, const Memory *no
         return !written->field && is_shown_copy(read);
     if (read->field && written->field)
         return may_overlap(read, written);
-    /* A variable that is no record has no fields, except under a view as a small record. */
-    const Access *bare = read->field ? written : read, *other = read->field ? read : written;
-    if (object_of(bare->at.base) && other->field && !is_shared(bare))
-        return is_shared(other);
-    return read->field ? takes_bare_writes(read) : is_bare_target(written);
+    return read->field ? takes_bare_writes(read) : read->is_bytes || is_bare_target(written);
 }
 
 bool is_changeable(const Access *access)

@@ -116,7 +116,7 @@ bool can_enter(const Site *site, const Entity *callee)
     bool affordable = invocation &&
                       !over_budget(BUDGET_CALL_DEPTH, invocation->depth / reserve + 1) &&
                       !over_budget(BUDGET_RUN_STEPS, run->workspace->steps / reserve);
-    bool recurs = over_budget(BUDGET_RECURSION, active + 1);
+    bool recurs = over_budget(repeats ? BUDGET_RECURSION : BUDGET_DESCENT, active + 1);
     run->exhausted |= !affordable || (is_followed(callee) && recurs && !repeats);
     return affordable && !recurs;
 }

@@ -41,6 +41,7 @@ typedef struct {
     uint16_t flags;   /* IR_POINTER, IR_IN_UNION and IR_IN_WORD */
     bool is_entry;    /* of a table, or a protection field */
     bool may_be_copy; /* it is checked as a store, but may as well go to any variable */
+    bool is_bytes;    /* a read for a copy that goes by no type */
     bool trusts;      /* a read that passes over what only may have changed it */
 } Access;
 
@@ -134,7 +135,8 @@ void key_insert(Run *run, GHashTable *table, Key key, const void *value);
 Value memory_read(Run *run, Memory *memory, const Access *access);
 Memory *memory_write(Run *run, Memory *memory, const Access *access, Term *condition, Value value);
 Memory *memory_zero(Run *run, Memory *memory, Address at, uint64_t size);
-Memory *memory_copy(Run *run, Memory *memory, Address to, Address from, uint64_t size);
+Memory *memory_copy(Run *run, Memory *memory, Address to, Address from, uint64_t size,
+                    bool is_bytes);
 /* A pointer that a call which is not entered is given. */
 typedef struct {
     Term *base;

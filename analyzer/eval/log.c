@@ -58,6 +58,9 @@ static void hold(Term *pointer, G_GNUC_UNUSED int64_t offset, G_GNUC_UNUSED Term
         pointer_escapes(base);
         return;
     }
+    for (const Held *known = holder->held; known; known = known->next)
+        if (known->object == object)
+            return;
     Held *held = terms_alloc(sizeof *held);
     *held = (Held){object, holder->held};
     holder->held = held;
@@ -81,14 +84,15 @@ Memory *memory_zero(Run *run, Memory *memory, Address at, uint64_t size)
     return append(run, memory, (Memory){.kind = LOG_ZERO, .block = {.to = at, .size = size}});
 }
 
-Memory *memory_copy(Run *run, Memory *memory, Address to, Address from, uint64_t size)
+Memory *memory_copy(Run *run, Memory *memory, Address to, Address from, uint64_t size,
+                    bool is_bytes)
 {
     touch(run, to.base);
     g_hash_table_add(run->workspace->copied, from.base);
     const Object *source = object_of(from.base);
     for (const Held *held = source ? source->held : NULL; held; held = held->next)
         hold(held->object->address, 0, NULL, &(Holding){run, to.base});
-    return append(run, memory, (Memory){.kind = LOG_COPY, .block = {to, from, size}});
+    return append(run, memory, (Memory){.kind = LOG_COPY, .block = {to, from, size, is_bytes}});
 }
 
 typedef struct {

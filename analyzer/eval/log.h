@@ -38,6 +38,7 @@ struct Memory {
         struct {
             Address to, from;
             uint64_t size;
+            bool is_bytes; /* the two sides need not have one type */
         } block;
         struct {
             Entity *callee;         /* or what its pointer was read from, or NULL */

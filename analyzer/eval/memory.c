@@ -130,6 +130,8 @@ static Value read_block(Run *run, Memory *node, const Access *access)
     source.at = node->block.from;
     source.at.offset += start;
     source.trusts = false;
+    source.is_bytes |= node->block.is_bytes;
+    source.field = source.is_bytes && !source.is_entry ? NULL : source.field;
     if (!aligned && !source.at.index && node->kind == LOG_COPY && object_of(source.at.base))
         source.at.index = access->at.index;
     bool inside = whole || (aligned && start >= 0 && start + access->width <= size);

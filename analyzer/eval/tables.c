@@ -71,10 +71,12 @@ static const Layout *note_table(Run *run, Address at, const Access *access, bool
     return table;
 }
 
-static bool is_doubtful_at(const Run *run, Term *base)
+/* A pointer to numbers of an entry's type may as well lead to any variable of that size. */
+static bool is_doubtful_at(const Run *run, Term *base, Role role)
 {
     const Layout *table = table_at(run, base);
-    return table ? table->is_doubtful : is_untyped(base);
+    return table ? table->is_doubtful
+                 : is_untyped(base) || (role == ROLE_RAW_ENTRY && !object_of(base));
 }
 
 static Key member_key(Address at)
@@ -114,7 +116,7 @@ static void note_case(Term *pointer, int64_t offset, G_GNUC_UNUSED Term *conditi
     if (access->field || is_plain_object(object_of(at.base)) || member_at(run, at, access->width))
         g_hash_table_add(run->workspace->shown, at.base);
     else
-        note_table(run, at, access, is_doubtful_at(run, at.base));
+        note_table(run, at, access, is_doubtful_at(run, at.base, access->role));
 }
 
 void note_entry_address(Run *run, Term *pointer, Access access)
@@ -148,7 +150,7 @@ Access locate(Run *run, Access access, Term *pointer, int64_t offset, bool write
     const Layout *table = table_at(run, at.base);
     if (!access.field && is_entry_role(access.role)) {
         access.may_be_copy =
-            note_table(run, at, &access, is_doubtful_at(run, at.base))->is_doubtful;
+            note_table(run, at, &access, is_doubtful_at(run, at.base, access.role))->is_doubtful;
         access.is_entry = !access.may_be_copy || writes;
         return access;
     }
@@ -189,8 +191,8 @@ static void find_plain(Term *pointer, int64_t offset, G_GNUC_UNUSED Term *condit
 {
     Visit *visit = data;
     Address at = address_split(pointer, offset);
-    visit->found |= is_plain_object(object_of(at.base)) || is_doubtful_at(visit->run, at.base) ||
-                    member_at(visit->run, at, 8);
+    visit->found |= is_plain_object(object_of(at.base)) ||
+                    is_doubtful_at(visit->run, at.base, ROLE_NONE) || member_at(visit->run, at, 8);
 }
 
 void inherit_table(Run *run, Term *moving, Term *first)
