@@ -3,7 +3,7 @@
 #define ADD_BOUND(list, Type, ...)                                                                 \
     g_ptr_array_add(list, g_memdup2(&(Type){__VA_ARGS__}, sizeof(Type)))
 
-Binding binding_new(const Model *model)
+Binding binding_new(const Model *model, bool with_stubs)
 {
     Binding binding = {.names = g_array_new(false, false, sizeof(BoundName)),
                        .flags = g_ptr_array_new_with_free_func(g_free),
@@ -20,6 +20,8 @@ Binding binding_new(const Model *model)
         ADD_BOUND(binding.states, BoundState, .state = state);
     EACH (const Substitute, substitute, model->substitutes)
         ADD_BOUND(binding.substitutes, BoundSubstitute, .substitute = substitute);
+    for (unsigned i = 0; with_stubs && i < model->stubs->len; i++)
+        ADD_BOUND(binding.substitutes, BoundSubstitute, model->stubs->pdata[i], .is_stub = true);
     EACH (const Rule, rule, model->rules)
         EACH (const Check, check, rule->checks)
             ADD_BOUND(binding.checks, BoundCheck, .check = check);

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     const Substitute *substitute;
     const char *problem; /* why its code does not compile, or NULL */
+    bool is_stub;
 } BoundSubstitute;
 
 typedef struct {
@@ -51,14 +52,14 @@ typedef struct {
 
 typedef struct {
     GArray *names; /* BoundName, in the order of Model.tree_names */
-    /* A Bound record for each of the model's, at its index. */
+    /* A Bound record for each of the model's, at its index. Stubs follow the leaves. */
     GPtrArray *flags, *facts, *states, *substitutes, *checks;
     GHashTable *troubles;   /* Named or Check -> why it is broken */
     const char *foundation; /* why no check can be decided, or NULL */
 } Binding;
 
 /* One in which nothing is known yet. */
-Binding binding_new(const Model *model);
+Binding binding_new(const Model *model, bool with_stubs);
 void binding_clear(Binding *binding);
 
 /* How the tree spells one of the model's names. */

@@ -108,7 +108,7 @@ static void record_broken_substitute(const Analysis *analysis, const BoundSubsti
 void record_failures(const Analysis *analysis)
 {
     EACH (const BoundSubstitute, bound, analysis->binding.substitutes)
-        if (bound->problem)
+        if (bound->problem && !bound->is_stub)
             record_broken_substitute(analysis, bound);
     EACH (const Parsed, parsed, analysis->troubled) {
         const char *path = build_relative(analysis->build, parsed->command->source);

@@ -1,4 +1,5 @@
 #include "bind/gather.h"
+#include "kbuild/layout.h"
 #include "program/scan.h"
 
 ParserOptions parser_options(const Model *model, const CheckOptions *options)
@@ -34,10 +35,12 @@ static const char *image_of(const Analysis *analysis, const Command *command)
 
 Unit *take_in(Analysis *analysis, const Parsed *parsed)
 {
-    Unit *unit = program_add(analysis->program, parsed->ir,
-                             g_hash_table_lookup(analysis->units, parsed->prelude),
-                             image_of(analysis, parsed->command),
-                             digest_text(0, parsed->is_prelude ? "" : parsed->command->source));
+    const Unit *prelude = g_hash_table_lookup(analysis->units, parsed->prelude);
+    Digest id = digest_text(0, parsed->is_prelude ? "" : parsed->command->source);
+    Unit *unit = !parsed->is_prelude && lies_in_module(analysis->build, parsed->command->source)
+                     ? program_add_external(analysis->program, parsed->ir, prelude, id)
+                     : program_add(analysis->program, parsed->ir, prelude,
+                                   image_of(analysis, parsed->command), id);
     g_hash_table_insert(analysis->units, (void *)parsed, unit);
     return unit;
 }

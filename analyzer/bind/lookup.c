@@ -65,14 +65,16 @@ void bind_names(Analysis *analysis)
     EACH (const TreeName, name, analysis->model->tree_names) {
         if (!group || name->group != group)
             evidence = find_evidence(analysis, group = name->group);
-        BoundName bound = {name, .is_required = evidence != NULL};
+        /* Of a function that may lie anywhere, the headers need not have the definition. */
+        bool is_out_of_sight = analysis->build->lacks_source && name->is_function && !group->scope;
+        BoundName bound = {name, .is_required = evidence && !is_out_of_sight};
         for (unsigned i = 0; !bound.spelling && i < name->spellings->len; i++) {
             Mention found = find_word(analysis, name->spellings->pdata[i], name->is_function,
                                       name->group->scope);
             bound.spelling = found.source ? name->spellings->pdata[i] : NULL;
             bound.where = found.source ? mention_where(analysis, &found) : bound.where;
         }
-        if (evidence && !bound.spelling)
+        if (bound.is_required && !bound.spelling)
             bound.trouble = intern_printf("the tree has no %s%s (%s)", describe_name(name),
                                           evidence, written_at(name->group->named.at));
         g_array_append_val(binding->names, bound);

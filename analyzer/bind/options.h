@@ -11,4 +11,6 @@ typedef struct {
     unsigned explain_line;
     bool map;             /* fills Results.map */
     bool describes_model; /* fills Results.model_parts */
+    /* If set, only the stores that lie in it or that its code leads to are counted. */
+    const struct Selection *selection;
 } CheckOptions;

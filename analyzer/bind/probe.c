@@ -46,8 +46,8 @@ static char *write_probes(const Analysis *analysis, const GPtrArray *expressions
         EACH (const char, test, fact->other_tests)
             write_probe(text, as_function(test));
     }
-    EACH (const Substitute, substitute, model->substitutes)
-        write_probe(text, substitute->code);
+    EACH (const BoundSubstitute, bound, analysis->binding.substitutes)
+        write_probe(text, bound->substitute->code);
     EACH (const Rule, rule, model->rules)
         EACH (const Check, check, rule->checks)
             if (check->code)
@@ -69,13 +69,18 @@ static bool enter_all(G_GNUC_UNUSED Run *run, G_GNUC_UNUSED const Call *call,
     return true;
 }
 
-Term *probed_term(const Analysis *analysis, const char *expression)
+Term *probe_result(const Analysis *analysis, const char *code)
 {
-    Entity *probe = expression ? find_probe(analysis, as_function(expression)) : NULL;
+    Entity *probe = find_probe(analysis, code);
     if (!probe)
         return NULL;
     g_autoptr(Run) run = run_function(analysis->program, probe, &(RunOptions){.hook = enter_all});
     return run->result.term;
+}
+
+Term *probed_term(const Analysis *analysis, const char *expression)
+{
+    return expression ? probe_result(analysis, as_function(expression)) : NULL;
 }
 
 bool probed_number(const Analysis *analysis, const char *expression, uint64_t *number)
@@ -120,6 +125,30 @@ static void vet_contract(Analysis *analysis, BoundCheck *bound, const char *prob
                                problem ? problem : "it defines no LEAF"));
 }
 
+static void put_in_place(const Analysis *analysis, const BoundSubstitute *bound)
+{
+    const Substitute *substitute = bound->substitute;
+    Entity *function = find_probe(analysis, substitute->code);
+    Replacing which = substitute->is_for_assembly ? REPLACE_ASSEMBLY : REPLACE_ALL;
+    for (unsigned i = 0; function && i < substitute->names->len; i++) {
+        const char *name = substitute->names->pdata[i];
+        program_replace(analysis->program, name, function,
+                        bound->is_stub ? REPLACE_MISSING : which);
+        /* The module's own function of that name must be there first. */
+        if (bound->is_stub)
+            loader_want_definition(analysis->loader, name);
+    }
+}
+
+const BoundSubstitute *find_stub(const Analysis *analysis, const char *name)
+{
+    const BoundSubstitute *last = NULL;
+    EACH (const BoundSubstitute, bound, analysis->binding.substitutes)
+        if (bound->is_stub && g_ptr_array_find(bound->substitute->names, name, NULL))
+            last = bound;
+    return last;
+}
+
 bool compile_probes(Analysis *analysis, const GPtrArray *expressions, GError **error)
 {
     g_autofree char *text = write_probes(analysis, expressions);
@@ -143,14 +172,9 @@ bool compile_probes(Analysis *analysis, const GPtrArray *expressions, GError **e
     EACH (BoundFact, bound, analysis->binding.facts)
         bound->undeclared =
             undeclared_name(problem_of(probes, text, as_function(bound->fact->tests->pdata[0])));
-    EACH (BoundSubstitute, bound, analysis->binding.substitutes) {
-        const Substitute *substitute = bound->substitute;
-        bound->problem = problem_of(probes, text, substitute->code);
-        Entity *function = bound->problem ? NULL : find_probe(analysis, substitute->code);
-        for (unsigned i = 0; function && i < substitute->names->len; i++)
-            program_replace(analysis->program, substitute->names->pdata[i], function,
-                            substitute->is_for_assembly);
-    }
+    EACH (BoundSubstitute, bound, analysis->binding.substitutes)
+        if (!(bound->problem = problem_of(probes, text, bound->substitute->code)))
+            put_in_place(analysis, bound);
     EACH (BoundCheck, bound, analysis->binding.checks)
         if (bound->check->code)
             vet_contract(analysis, bound, problem_of(probes, text, bound->check->code));

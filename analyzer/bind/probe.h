@@ -15,3 +15,8 @@ Entity *find_probe(const Analysis *analysis, const char *code);
 Term *probed_term(const Analysis *analysis, const char *expression);
 /* Likewise, if it is constant. */
 bool probed_number(const Analysis *analysis, const char *expression, uint64_t *number);
+/* What the function that `code` defines returns, or NULL. */
+Term *probe_result(const Analysis *analysis, const char *code);
+
+/* The stub that counts for an interned name. NULL if there is none, or the source is at hand. */
+const BoundSubstitute *find_stub(const Analysis *analysis, const char *name);

@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "bind/gather.h"
 #include "bind/meaning.h"
+#include "bind/probe.h"
 #include "program/demand.h"
 
 static Entity *find_function(const Analysis *analysis, const char *name)
@@ -93,8 +94,33 @@ static const char *list_functions(const GPtrArray *items, bool are_records)
     return text;
 }
 
+/* With no boot code to follow, a variable's stub says what the boot leaves in it. */
+static void take_state_from_stubs(Analysis *analysis)
+{
+    Phase *phase = phase_after_boot();
+    analysis->phases = g_ptr_array_new_with_free_func(phase_free);
+    g_ptr_array_add(analysis->phases, phase);
+    EACH (BoundState, bound, analysis->binding.states) {
+        const char *name = bound->state->variable;
+        const BoundSubstitute *stub = find_stub(analysis, name);
+        Term *term = stub && !stub->problem ? probe_result(analysis, stub->substitute->code) : NULL;
+        bound->entity = program_find(analysis->program, "", name);
+        bound->is_missing = !bound->entity || !term;
+        if (!bound->is_missing)
+            set_state(phase, bound->entity, value_plain(term));
+        else if (bound->entity)
+            analysis->binding.foundation = intern_printf(
+                "without the kernel's source, %s needs a stub that compiles%s%s", name,
+                stub && stub->problem ? ": " : "", stub && stub->problem ? stub->problem : "");
+    }
+}
+
 void derive_state(Analysis *analysis)
 {
+    if (analysis->build->lacks_source) {
+        take_state_from_stubs(analysis);
+        return;
+    }
     const Model *model = analysis->model;
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     EACH (BoundState, bound, analysis->binding.states) {

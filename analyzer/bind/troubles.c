@@ -183,8 +183,12 @@ void turn_off_inapplicable(Analysis *analysis)
         g_autoptr(GPtrArray) told = g_ptr_array_new();
         EACH (const Check, check, rule->checks) {
             BoundCheck *bound = analysis->binding.checks->pdata[check->index];
-            off += (bound->lacks = bound->doubt ? NULL : check_lacks(analysis, check)) != NULL;
-            if (bound->lacks && add_unique(told, bound->lacks))
+            bound->lacks = bound->doubt ? NULL : check_lacks(analysis, check);
+            /* What a function of the kernel must do is nothing that a module could break. */
+            if (!bound->lacks || (check->context && analysis->build->lacks_source))
+                continue;
+            off++;
+            if (add_unique(told, bound->lacks))
                 names = join_text(names, " and no ", bound->lacks);
         }
         if (off)

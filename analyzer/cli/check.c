@@ -1,5 +1,7 @@
 /* pteflow check */
 #include "cli/engines.h"
+#include "cli/narrow.h"
+#include "cli/subject.h"
 
 static gboolean wants_fix;
 static const GString *fix_patch;
@@ -28,31 +30,44 @@ static Status deliver_fixes(Session *session, Results *results, GError **error)
     return deliver(&options, session->model, results, error);
 }
 
-static Status run_check(const Options *options, GError **error)
+static Status run_check(const Options *given, GError **error)
 {
+    g_auto(Subject) subject = {0};
     g_auto(Session) session = {0};
-    if (!session_open(&session, options, options->operands[0], error))
+    const Options *options = &subject.options;
+    if (!find_subject(&subject, given, error) ||
+        !session_open(&session, options, subject.tree, error))
         return STATUS_BAD_INPUT;
-    session.check.map = g_str_equal(options->chosen_format->name, "html");
+    g_autoptr(Selection) selection =
+        subject.paths->len ? selection_new(session.build, subject.paths) : NULL;
+    session.check.selection = selection;
+    session.check.map = !selection && g_str_equal(options->chosen_format->name, "html");
     g_autoptr(Results) results = session_check(&session, error);
     if (!results)
         return STATUS_INCOMPLETE;
+    /* What the baseline has in other files was not looked for, and so is not fixed. */
+    if (selection && options->baseline_run)
+        narrow_findings(selection, options->baseline_run);
     return wants_fix ? deliver_fixes(&session, results, error)
                      : deliver(options, session.model, results, error);
 }
 
-const Subcommand CHECK_COMMAND = {.name = "check",
-                                  .operands = "TREE",
-                                  .summary = "Check the page-table flags of a Linux tree.",
-                                  .details = "With no build given, the tree's .config is used, or "
-                                             "else defconfig. Neither the tree nor the\n"
-                                             "build folder is written to. A store that is neither "
-                                             "proved nor violated is counted as unknown;\n"
-                                             "--list-unknown says why.\n\n"
-                                             "Exit status: 0 nothing at or above --fail-on, 1 "
-                                             "findings, 2 bad usage or input, 3 incomplete.",
-                                  .least = 1,
-                                  .most = 1,
-                                  .takes = TAKES_REPORT_OPTIONS,
-                                  .run = run_check,
-                                  .entries = ENTRIES};
+const Subcommand CHECK_COMMAND = {
+    .name = "check",
+    .operands = "TREE [PATH...]",
+    .summary = "Check the page-table flags of a Linux tree or an external module.",
+    .details =
+        "With PATH, the report is on those files and folders only. A PATH outside the tree is an "
+        "external\nmodule, and TREE may then be a kernel's headers. A module that is given in the "
+        "place of TREE is\nchecked against the kernel of --build, or else the running one.\n\n"
+        "With no build given, the tree's .config is used, or else a wide configuration that comes "
+        "with\npteflow; --config defconfig gives the kernel's own. Neither the tree nor the build "
+        "folder is\nwritten to. A store that is neither proved nor violated is counted as unknown; "
+        "--list-unknown\nsays why.\n\n"
+        "Exit status: 0 nothing at or above --fail-on, 1 findings, 2 bad usage or input, 3 "
+        "incomplete.",
+    .least = 1,
+    .most = UINT_MAX,
+    .takes = TAKES_REPORT_OPTIONS,
+    .run = run_check,
+    .entries = ENTRIES};

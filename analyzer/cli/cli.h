@@ -15,6 +15,7 @@ typedef struct {
     const Format *chosen_format;
     Severity threshold;
     Results *baseline_run; /* what the file of --baseline holds, or NULL */
+    const Module *module;  /* the external one that the command is about, or NULL */
 } Options;
 
 enum { TAKES_REPORT_OPTIONS = 1, TAKES_TREE_OPTION = 2, ANALYSES_NOTHING = 4 };

@@ -1,6 +1,8 @@
 /* Runs the engines on the tree as the session sees it now, and merges what they find. */
 #include "cli/engines.h"
 
+#include "cli/narrow.h"
+
 bool make_external_request(const Session *session, ExternalRequest *request, GError **error)
 {
     *request = (ExternalRequest){.model = session->model,
@@ -8,8 +10,8 @@ bool make_external_request(const Session *session, ExternalRequest *request, GEr
                                  .cache = session->cache,
                                  .patch_folder = find_semantic_patches(error),
                                  .only_files = session->only_files,
+                                 .selection = session->check.selection,
                                  .found_files = session->found_files,
-
                                  .cocci = has_bit(session->engines, ENGINE_COCCI),
                                  .sparse = has_bit(session->engines, ENGINE_SPARSE)};
     return request->patch_folder != NULL;
@@ -50,5 +52,7 @@ Results *session_check(Session *session, GError **error)
         external_check(external, results);
     add_build_notes(session->build, results);
     settle_findings(session, results);
+    if (session->check.selection && !session->only_files)
+        narrow_results(session, results);
     return results;
 }

@@ -2,6 +2,7 @@
 #include "cli/engines.h"
 
 #include "base/progress.h"
+#include "kbuild/layout.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -12,6 +13,11 @@
 static const char KEPT_VARIABLES[] =
     "^(PATH|HOME|TMPDIR|TERM|LANG|LC_\\w+|NO_COLOR|XDG_\\w+|LD_LIBRARY_PATH|PYENV_\\w+|"
     "PTEFLOW_\\w+|CROSS_COMPILE|KC(PP)?FLAGS|LLVM\\w*)$";
+
+/* All but those with which we steer make ourselves. */
+static const char MODULE_VARIABLE[] =
+    "\\A(?!(?:C|CF|CHECK|CHECKFLAGS|M|MO|O|V|ARCH|obj|need-\\w+|single-build|KBUILD_(?:EXTMOD|"
+    "OUTPUT)\\w*)[:+?]*=)[\\w.-]+[:+?]*=";
 
 typedef struct {
     char **compiler; /* what kbuild passes: flags, then the source */
@@ -26,6 +32,32 @@ static void forget_kbuild_variables(void)
     for (char **name = names; *name; name++)
         if (!pattern_occurs(kept, *name))
             g_unsetenv(*name);
+}
+
+/* Those of make's command line, which may be what switches a module's files on. */
+static char **given_variables(void)
+{
+    const char *flags = g_getenv("MAKEFLAGS"),
+               *rest = flags ? first_group("(?:^| )-- (.*)", flags) : NULL;
+    g_auto(GStrv) words = all_groups("((?:[^\\s\\\\]|\\\\.)+)", rest ? rest : "");
+    g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
+    for (char **word = words; *word; word++) {
+        g_autofree char *plain = pattern_replace(own_pattern("\\\\(.)|\\$(\\$)"), *word, "$1$2");
+        if (text_matches(MODULE_VARIABLE, plain))
+            g_strv_builder_add(variables, plain);
+    }
+    return g_strv_builder_end(variables);
+}
+
+/* From Linux 6.13 on, make runs in the module's folder, and M= may no longer lead there. */
+static const char *find_module(const Invocation *call)
+{
+    const char *given = g_getenv("KBUILD_EXTMOD"), *root = g_getenv("srcroot");
+    if (!given || !*given)
+        return NULL;
+    const char *module = without_links(absolute_path(root ? root : given, call->directory)),
+               *tree = without_links(call->tree);
+    return module && tree && !(path_lies_in(module, tree) && has_source(tree)) ? module : NULL;
 }
 
 static bool is_compiled(const Build *build, const char *file)
@@ -67,15 +99,33 @@ static bool belongs(const Session *session, const Finding *finding)
     return g_ptr_array_find(session->only_files, place, NULL);
 }
 
+/* make may have been started anywhere, and a module's files and the kernel's have no common top. */
+static void spell_out(const Build *build, Where *where)
+{
+    if (build->module && where->file && *where->file)
+        where->file = build_absolute(build, where->file);
+}
+
+static void spell_out_finding(const Build *build, Finding *finding)
+{
+    spell_out(build, &finding->where);
+    for (unsigned i = 0; i < finding->trace->len; i++)
+        spell_out(build, &g_array_index(finding->trace, Note, i).where);
+    for (unsigned i = 0; i < finding->places->len; i++)
+        spell_out(build, &g_array_index(finding->places, Where, i));
+}
+
 static void write_own_notes(const Session *session, const GArray *notes, Severity severity,
                             const TextStyle *style, GString *out)
 {
     for (unsigned i = 0; i < notes->len; i++) {
-        const Note *note = &g_array_index(notes, Note, i);
-        bool general = !note->where.file || !*note->where.file;
-        if (general ? severity == SEVERITY_ERROR
-                    : g_ptr_array_find(session->only_files, note->where.file, NULL))
-            write_line(note->where, severity, note->text, style, out);
+        Note note = g_array_index(notes, Note, i);
+        bool general = !note.where.file || !*note.where.file;
+        if (general ? severity != SEVERITY_ERROR
+                    : !g_ptr_array_find(session->only_files, note.where.file, NULL))
+            continue;
+        spell_out(session->build, &note.where);
+        write_line(note.where, severity, note.text, style, out);
     }
 }
 
@@ -86,9 +136,10 @@ static Status write_share(const Session *session, const Results *results)
     write_own_notes(session, results->failures, SEVERITY_ERROR, &style, text);
     Status status = text->len ? STATUS_INCOMPLETE : STATUS_CLEAN;
     write_own_notes(session, results->limits, SEVERITY_NOTE, &style, text);
-    EACH (const Finding, finding, results->findings) {
+    EACH (Finding, finding, results->findings) {
         if (finding->standing != STANDING_NEW || !belongs(session, finding))
             continue;
+        spell_out_finding(session->build, finding);
         write_finding(finding, &style, text);
         if (finding->severity >= session->options->threshold && !status)
             status = STATUS_FINDINGS;
@@ -99,27 +150,46 @@ static Status write_share(const Session *session, const Results *results)
     return status;
 }
 
-static Status check_file(const Invocation *call, Options *options, GError **error)
+static Status check_share(Session *session, const Invocation *call, GError **error)
 {
+    const Build *build = session->build;
+    g_autoptr(GPtrArray) files = session->only_files = g_ptr_array_new(),
+                         module = g_ptr_array_new();
+    g_ptr_array_add(files, (void *)build_relative(build, call->source));
+    EACH (const char, header, call->headers)
+        g_ptr_array_add(files, (void *)build_relative(build, header));
+    /* All the files of a module share one analysis, as do those of the kernel. */
+    g_ptr_array_add(module, (void *)build->module);
+    g_autoptr(Selection) selection = build->module ? selection_new(build, module) : NULL;
+    session->check.selection = selection;
+    /* Under make -j, the first to come fills the cache and the others then use it. */
+    int turn = open(cache_directory(session->cache), O_RDONLY | O_CLOEXEC);
+    flock(turn, LOCK_EX);
+    g_autoptr(Results) results = session_check(session, error);
+    close(turn);
+    if (results && build->why_unlisted)
+        add_note(
+            results->limits, (Where){.file = files->pdata[0]},
+            intern_printf("other files of the module may be left out: %s", build->why_unlisted));
+    return results ? write_share(session, results) : STATUS_INCOMPLETE;
+}
+
+static Status check_file(const Invocation *call, const Options *given, GError **error)
+{
+    Options options = *given;
     /* From Linux 6.13 on, an external module is built in its own folder. */
     const char *built = g_getenv("objtree");
-    if (!options->build_dir && !options->config && !options->database)
-        options->build_dir = g_canonicalize_filename(built ? built : ".", call->directory);
+    if (!options.build_dir && !options.config && !options.database)
+        options.build_dir = (char *)absolute_path(built ? built : ".", call->directory);
+    g_auto(GStrv) variables = given_variables();
+    Module module = {find_module(call), variables, .is_being_built = true};
+    options.module = module.folder ? &module : NULL;
     forget_kbuild_variables();
     g_auto(Session) session = {0};
-    if (!session_open(&session, options, call->tree, error) ||
-        !add_to_build(session.build, call, error))
-        return STATUS_INCOMPLETE;
-    g_autoptr(GPtrArray) files = session.only_files = g_ptr_array_new();
-    g_ptr_array_add(files, (void *)build_relative(session.build, call->source));
-    EACH (const char, header, call->headers)
-        g_ptr_array_add(files, (void *)build_relative(session.build, header));
-    /* Under make -j, the first to come fills the cache and the others then use it. */
-    int turn = open(cache_directory(session.cache), O_RDONLY | O_CLOEXEC);
-    flock(turn, LOCK_EX);
-    g_autoptr(Results) results = session_check(&session, error);
-    close(turn);
-    return results ? write_share(&session, results) : STATUS_INCOMPLETE;
+    return session_open(&session, &options, call->tree, error) &&
+                   add_to_build(session.build, call, error)
+               ? check_share(&session, call, error)
+               : STATUS_INCOMPLETE;
 }
 
 static Status check_invocation(Invocation *call, Options *options, GError **error)

@@ -79,6 +79,7 @@ bool session_open(Session *session, const Options *options, const char *tree, GE
     BuildArch arch = {model->kbuild_arch, model->extra_targets,      model->flag_rules,
                       model->toolchain,   model->toolchain_programs, model->toolchain_packages};
     request.arch = &arch;
+    request.module = options->module;
     request.makefiles = absolute_path("kbuild", model->own_folder);
     if (!request.database &&
         !(request.tracer = find_own("pteflow-trace.so", INSTALLED_TRACER, error)))

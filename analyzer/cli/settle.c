@@ -42,8 +42,10 @@ static char *read_source(const void *pointer, const char *file)
 static char *read_if_suppressing(const void *pointer, const char *file)
 {
     const Session *session = pointer;
+    const Build *build = session->build;
     const char *content = g_intern_string(files_actual(
-        cache_files(session->cache), intern_printf("%s/%s", session->build->tree, file)));
+        cache_files(session->cache),
+        build->module ? build_absolute(build, file) : intern_printf("%s/%s", build->tree, file)));
     if (!content || g_hash_table_contains(known.plain, content))
         return NULL;
     g_autofree char *source = read_source(session, file);
@@ -57,8 +59,10 @@ void settle_findings(const Session *session, Results *results)
 {
     if (!known.plain)
         known.plain = g_hash_table_new(NULL, NULL);
-    if (known.tree != session->build->tree)
-        known.commit = tree_commit(known.tree = session->build->tree);
+    if (session->build->module)
+        results->tree = session->build->module;
+    if (known.tree != results->tree)
+        known.commit = tree_commit(known.tree = results->tree);
     results->commit = known.commit;
     results->configuration = last_two_names(session->build->origin);
     g_autoptr(GPtrArray) rules = g_ptr_array_new();

@@ -31,7 +31,7 @@ bool boot_only(const BootPlan *plan, const Entity *function)
         plan->sections, g_intern_string(entity_string(function, function->body->section)), NULL);
 }
 
-static void phase_free(void *pointer)
+void phase_free(void *pointer)
 {
     Phase *phase = pointer;
     g_hash_table_unref(phase->state);
@@ -49,7 +49,12 @@ static Phase *phase_new(Term *when)
     return phase;
 }
 
-static void set_state(Phase *phase, Entity *variable, Value value)
+Phase *phase_after_boot(void)
+{
+    return phase_new(term_truth(true));
+}
+
+void set_state(Phase *phase, Entity *variable, Value value)
 {
     g_hash_table_insert(phase->state, variable, g_memdup2(&value, sizeof value));
 }
@@ -203,7 +208,7 @@ GPtrArray *boot_phases(Program *program, const BootPlan *plan)
     g_autoptr(GHashTable) chain = boot_chain(plan), entered = g_hash_table_new(NULL, NULL),
                           hidden = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) phases = g_ptr_array_new_with_free_func(phase_free);
-    Phase *last = phase_new(term_truth(true));
+    Phase *last = phase_after_boot();
     g_ptr_array_add(phases, last);
     Boot boot = {
         .program = program, .plan = plan, .chain = chain, .hidden = hidden, .phases = phases};

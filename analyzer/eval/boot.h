@@ -32,6 +32,11 @@ typedef struct {
     GHashTable *so_far;  /* those that can have run by its end */
 } Phase;
 
+/* The last phase, in which no variable has a value yet. */
+Phase *phase_after_boot(void);
+void set_state(Phase *phase, Entity *variable, Value value);
+void phase_free(void *pointer);
+
 /* The functions that the boot must be followed through. Their callers need loading. */
 GHashTable *boot_chain(const BootPlan *plan);
 

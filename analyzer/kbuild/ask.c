@@ -73,17 +73,23 @@ static bool prepare(Asking *asking, const char *home, const char *config, GError
     return fill_folder(asking, asking->build->directory, generate_headers, configured, error);
 }
 
+Digest digest_listing(Digest key, const BuildArch *arch)
+{
+    key = digest_text(key, "commands");
+    for (unsigned i = 0; i < arch->flag_rules->len; i++) {
+        const FlagRule *rule = &g_array_index(arch->flag_rules, FlagRule, i);
+        key = digest_text(digest_text(key, pattern_text(rule->match)), rule->becomes);
+    }
+    EACH (const char, image, arch->extra_images)
+        key = digest_text(key, image);
+    return key;
+}
+
 static bool list_commands(const Asking *asking, GError **error)
 {
     Build *build = asking->build;
     Digest key = digest_text(digest_configuration(asking, build->directory), build->directory);
-    key = digest_text(key, "commands");
-    for (unsigned i = 0; i < build->flag_rules->len; i++) {
-        const FlagRule *rule = &g_array_index(build->flag_rules, FlagRule, i);
-        key = digest_text(digest_text(key, pattern_text(rule->match)), rule->becomes);
-    }
-    EACH (const char, image, asking->make.request->arch->extra_images)
-        key = digest_text(key, image);
+    key = digest_listing(key, asking->make.request->arch);
     size_t size = 0;
     g_autoptr(GMappedFile) saved = cache_load(asking->cache, key, &size);
     if (saved) {
@@ -104,7 +110,7 @@ static bool list_commands(const Asking *asking, GError **error)
 }
 
 /* What the tracer cannot see is how the programs would be found with another PATH. */
-static Digest digest_tools(Digest key, const char *compiler)
+Digest digest_tools(Digest key, const char *compiler)
 {
     const char *prefix = g_getenv("CROSS_COMPILE");
     const char *const programs[] = {intern_printf("%sgcc", prefix ? prefix : ""), "clang"};

@@ -2,17 +2,11 @@
 #include "kbuild/internal.h"
 
 #include "base/pattern.h"
+#include "kbuild/layout.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum { NAMES_SHOWN = 3 };
-
-static const char *real_path(const char *path)
-{
-    g_autofree char *real = realpath(path, NULL);
-    return g_intern_string(real);
-}
 
 static const char *below(const char *path, const char *folder)
 {
@@ -22,7 +16,7 @@ static const char *below(const char *path, const char *folder)
 
 const char *build_relative(const Build *build, const char *path)
 {
-    const char *real = real_path(path);
+    const char *real = without_links(path);
     const char *relative = below(real ? real : path, build->directory);
     if (!relative)
         relative = below(real ? real : path, build->tree);
@@ -30,12 +24,14 @@ const char *build_relative(const Build *build, const char *path)
         relative = below(path, build->tree);
     if (!relative && build->view)
         relative = below(path, build->view);
+    if (!relative)
+        relative = name_in_module(build, real ? real : path);
     return g_intern_string(relative ? relative : path);
 }
 
 static bool find_tree(Build *build, const BuildRequest *request, GError **error)
 {
-    build->tree = real_path(request->tree);
+    build->tree = without_links(request->tree);
     if (!build->tree)
         return fail(error, "%s: %s", request->tree, g_strerror(errno));
     const char *const needed[] = {"Makefile", "include/linux",
@@ -54,14 +50,14 @@ static const char *find_configuration(Build *build, const BuildRequest *request,
     if (request->config) {
         build->origin = g_intern_string(request->config);
         if (is_file(request->config))
-            return real_path(request->config);
+            return without_links(request->config);
         bool target = text_matches("\\A\\w[\\w.-]*config\\z", request->config);
         if (!target)
             fail(error, "--config %s is neither a file nor a target such as defconfig",
                  request->config);
         return target ? build->origin : NULL;
     }
-    const char *folder = request->build_dir ? real_path(request->build_dir) : build->tree;
+    const char *folder = request->build_dir ? without_links(request->build_dir) : build->tree;
     const char *file = folder ? intern_printf("%s/.config", folder) : NULL;
     if (file && is_file(file)) {
         build->origin =
@@ -123,6 +119,8 @@ static void note_lost_options(Build *build, const char *config)
 static bool commands_from_kbuild(Build *build, const BuildRequest *request, Cache *cache,
                                  GError **error)
 {
+    if (request->module && !has_source(build->tree))
+        return use_headers(build, request, error);
     const char *config = find_configuration(build, request, error);
     if (!config || !ask_kbuild(build, request, config, cache, error))
         return false;
@@ -137,7 +135,7 @@ static bool find_tree_in_commands(Build *build)
 {
     bool found = false;
     EACH (const Command, command, build->commands) {
-        const char *relative = below(real_path(command->source), build->tree);
+        const char *relative = below(without_links(command->source), build->tree);
         found |= relative != NULL;
         if (relative && !build->view && g_str_has_suffix(command->source, relative))
             build->view = intern_printf(
@@ -169,13 +167,16 @@ Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
         !(request->database ? read_database(build, request->database, error)
                             : commands_from_kbuild(build, request, cache, error)))
         return NULL;
-    if (!find_tree_in_commands(build)) {
+    build->lacks_source = !find_tree_in_commands(build);
+    if (build->lacks_source && !request->module) {
         fail(error, "%s compiles no C file of %s", build->origin, request->tree);
         return NULL;
     }
+    if (request->module && !add_module(build, request, cache, error))
+        return NULL;
 
     g_ptr_array_sort(build->commands, compare_commands);
-    for (unsigned i = build->commands->len - 1; i > 0; i--)
+    for (unsigned i = build->commands->len; i-- > 1;)
         if (!compare_commands(&build->commands->pdata[i - 1], &build->commands->pdata[i]))
             g_ptr_array_remove_index(build->commands, i);
     return g_steal_pointer(&build);
@@ -184,7 +185,7 @@ Build *build_open(const BuildRequest *request, Cache *cache, GError **error)
 /* The path as our commands spell it, which may be through the view. */
 static const char *own_spelling(const Build *build, const char *path)
 {
-    const char *real = real_path(path), *relative = real ? below(real, build->tree) : NULL;
+    const char *real = without_links(path), *relative = real ? below(real, build->tree) : NULL;
     if (!relative || !build->view)
         return path;
     const char *viewed = intern_printf("%s/%s", build->view, relative);
@@ -227,6 +228,10 @@ void build_use_command(Build *build, Command *command)
 
 void build_stand_in(const Build *build, Files *files, const char *file, const char *replacement)
 {
+    if (path_in_module(build, file)) {
+        files_stand_in(files, path_in_module(build, file), replacement);
+        return;
+    }
     const char *path = intern_printf("%s/%s", build->tree, file);
     files_stand_in(files, path, replacement);
     const char *alias = intern_printf("%s/%s", build->view ? build->view : build->tree, file);
@@ -237,6 +242,8 @@ const char *build_absolute(const Build *build, const char *file)
 {
     if (g_path_is_absolute(file))
         return file;
+    if (path_in_module(build, file))
+        return path_in_module(build, file);
     const char *generated = intern_printf("%s/%s", build->directory, file),
                *own = intern_printf("%s/%s", build->tree, file);
     return !is_file(own) && is_file(generated) ? generated : own;

@@ -19,6 +19,13 @@ typedef struct {
     GPtrArray *programs, *packages; /* what that variable needs, and where Debian has it */
 } BuildArch;
 
+/* An external module, as make's M= names it. */
+typedef struct {
+    const char *folder;  /* without links */
+    char **variables;    /* for make's command line, or NULL */
+    bool is_being_built; /* by a make that hands over a command, so kbuild need list none */
+} Module;
+
 typedef struct {
     const char *tree;
     const char *build_dir, *config, *database; /* at most one */
@@ -26,6 +33,7 @@ typedef struct {
     unsigned jobs;
     const char *tracer;    /* the path of pteflow-trace.so, or NULL */
     const char *makefiles; /* the folder of those that steer kbuild */
+    const Module *module;  /* one to add to the kernel, or NULL */
 } BuildRequest;
 
 /* All strings are interned, and all paths absolute. */
@@ -47,6 +55,11 @@ typedef struct {
     GPtrArray *limits;        /* what else the report must say */
     GPtrArray *unknown_flags; /* left out, since no rule says what they mean */
 
+    /* module.c */
+    const char *module;       /* the folder of an external one, or NULL */
+    const char *why_unlisted; /* NULL, or why files of one that is being built may be missing */
+    bool lacks_source;        /* of the kernel, there are only headers */
+
     /* command.c */
     GArray *flag_rules;
     GHashTable *parser_flags; /* a compiler's flag -> the parser's, or "" */
@@ -63,7 +76,8 @@ Build *build_open(const BuildRequest *request, Cache *cache, GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
-/* The interned path relative to the tree, or to the build folder for a generated file. */
+/* The interned path relative to the tree, to the build folder for a generated file, or to the
+ * module for one of its own. */
 const char *build_relative(const Build *build, const char *path);
 const char *build_absolute(const Build *build, const char *file);
 

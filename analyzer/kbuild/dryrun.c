@@ -28,7 +28,29 @@ static bool print_commands(Make *make, MakeOutput *output, GError **error)
     return run_make(make, arguments, output, error);
 }
 
-static void take_command(Build *build, Pattern *kept_word, const char *text, size_t size)
+static bool print_module_commands(Make *make, const Module *module, MakeOutput *output,
+                                  GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "-n", "-k", "-Orecurse", NULL);
+    if (module->variables)
+        g_strv_builder_addv(builder, (const char **)module->variables);
+    g_strv_builder_add_many(builder, intern_printf("M=%s", module->folder), ".pteflow", "modules",
+                            NULL);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    make->steering = "list.mk";
+    return run_make(make, (const char *const *)arguments, output, error);
+}
+
+/* Where make ran the commands. From Linux 6.13 on, that of a module is the module's own. */
+static const char *working_folder(const Build *build, const char *printed)
+{
+    const char *told = build->module ? first_group(": PTEFLOW_FOLDER ([^;\\n]*);", printed) : NULL;
+    return told ? told : build->directory;
+}
+
+static void take_command(Build *build, const char *folder, Pattern *kept_word, const char *text,
+                         size_t size)
 {
     static const char COMPILE[] = " -c ";
     if (!memmem(text, size, COMPILE, strlen(COMPILE)))
@@ -41,7 +63,7 @@ static void take_command(Build *build, Pattern *kept_word, const char *text, siz
     g_auto(GStrv) arguments = NULL;
     g_autoptr(GError) error = NULL;
     Command *command = g_shell_parse_argv(line->str, NULL, &arguments, &error)
-                           ? command_parse(build, build->directory, arguments, &error)
+                           ? command_parse(build, folder, arguments, &error)
                            : NULL;
     if (command)
         g_ptr_array_add(build->commands, command);
@@ -78,18 +100,20 @@ bool dry_run(Make *make, Build *build, GError **error)
 {
     progress("pteflow: asking kbuild for its commands");
     MakeOutput output = {0};
-    if (!print_commands(make, &output, error))
+    if (!(build->module ? print_module_commands(make, make->request->module, &output, error)
+                        : print_commands(make, &output, error)))
         return false;
     g_autofree char *printed = output.printed, *complaints = output.complaints;
     g_autoptr(Pattern) command = pattern_printf("%s", SIMPLE_COMMAND);
     g_autoptr(Pattern) kept_word = pattern_printf("%s", KEPT_WORD);
     size_t size = strlen(printed);
+    const char *folder = working_folder(build, printed);
     for (Match match = {0}; pattern_next(command, printed, size, &match);)
-        take_command(build, kept_word, printed + match.start, match.end - match.start);
+        take_command(build, folder, kept_word, printed + match.start, match.end - match.start);
     take_failures(build, make, &output);
     g_ptr_array_sort(build->failures, compare_strings);
     g_ptr_array_extend(make->inputs, build->response_files, NULL, NULL);
     return build->commands->len ||
-           fail(error, "kbuild listed no C files for this configuration:\n%s",
-                last_lines(complaints));
+           fail(error, "kbuild listed no C files for %s:\n%s",
+                build->module ? build->module : "this configuration", last_lines(complaints));
 }

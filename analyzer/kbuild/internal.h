@@ -15,8 +15,16 @@ void read_commands(Build *build, const char *bytes, size_t size);
 bool read_database(Build *build, const char *path, GError **error);
 
 /* ask.c */
+/* Of what a dry run's commands depend on, besides the files that it reads. */
+Digest digest_listing(Digest key, const BuildArch *arch);
+Digest digest_tools(Digest key, const char *compiler);
 bool ask_kbuild(Build *build, const BuildRequest *request, const char *config, Cache *cache,
                 GError **error);
+
+/* module.c */
+/* For a tree without C files: takes the build folder as it is. */
+bool use_headers(Build *build, const BuildRequest *request, GError **error);
+bool add_module(Build *build, const BuildRequest *request, Cache *cache, GError **error);
 
 /* make.c */
 typedef struct {

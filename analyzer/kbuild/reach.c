@@ -15,11 +15,20 @@ static void add_root(GPtrArray *roots, const char *path)
     g_ptr_array_add(roots, (void *)g_intern_string(path));
 }
 
+/* A package of headers may be made of links into a second one, which all its flavours share. */
+static const char *shared_headers(const Build *build)
+{
+    g_autofree char *real =
+        build->lacks_source ? realpath(intern_printf("%s/include/linux", build->tree), NULL) : NULL;
+    return real && g_str_has_suffix(real, "/include/linux") ? absolute_path("../..", real) : NULL;
+}
+
 GPtrArray *readable_paths(const Build *build, const Command *command)
 {
     GPtrArray *roots = g_ptr_array_new();
     g_autofree char *beside = g_path_get_dirname(command->source);
-    const char *const own[] = {build->tree, build->view, build->directory, beside};
+    const char *const own[] = {build->tree,   build->view,           build->directory,
+                               build->module, shared_headers(build), beside};
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
         if (own[i])
             add_root(roots, own[i]);
@@ -41,6 +50,8 @@ GPtrArray *secret_paths(const Build *build)
     g_ptr_array_add(paths, (void *)intern_printf("%s/.git", build->tree));
     if (build->view)
         add_unique(paths, intern_printf("%s/.git", build->view));
+    if (build->module)
+        add_unique(paths, intern_printf("%s/.git", build->module));
     return paths;
 }
 

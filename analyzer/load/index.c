@@ -145,6 +145,14 @@ Index *index_new(const Build *build, Cache *cache, Pattern *vocabulary)
     return index;
 }
 
+void index_add_headers(Index *index, const GPtrArray *names)
+{
+    EACH (const char, name, names)
+        search(index, name, index->usual, 0, index->usual->common_dirs);
+    g_ptr_array_sort(index->sources, compare_paths);
+    g_ptr_array_sort(index->fresh, compare_paths);
+}
+
 void index_free(Index *index)
 {
     bool save = index->scanned >= WORTH_A_SNAPSHOT || !index->snapshot.file;

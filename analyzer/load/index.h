@@ -15,6 +15,8 @@ typedef struct {
 typedef struct Index Index;
 
 Index *index_new(const Build *build, Cache *cache, Pattern *vocabulary);
+/* Takes in headers that no source need include. For a new index. */
+void index_add_headers(Index *index, const GPtrArray *names);
 void index_free(Index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Index, index_free)
 

@@ -40,6 +40,8 @@ static const Schema STATE =
 static const Schema SUBSTITUTE = SCHEMA(
     "a leaf", Substitute, TEXTS(Substitute, "names", names, true), NEEDED(Substitute, "code", code),
     BOOLEAN(Substitute, "only_assembly", is_for_assembly), REASON);
+static const Schema STUB = SCHEMA("a stub", Substitute, TEXTS(Substitute, "names", names, true),
+                                  NEEDED(Substitute, "code", code), REASON);
 static const Schema CONTEXT =
     SCHEMA("a context", NameSet, NAME, TEXTS(NameSet, "functions", names, false),
            TEXTS(NameSet, "files", files, false), TEXT(NameSet, "area", area), REASON);
@@ -91,7 +93,7 @@ const Schema MODEL_SCHEMA = SCHEMA(
     TEXTS(Model, "slots", protection_fields, false),
     TEXTS(Model, "saved_entries", saved_entries, false),
     TEXTS(Model, "store_hooks", store_hooks, false), RECORDS(Model, "entries", entries, ASSUMPTION),
-    RECORDS(Model, "leaves", substitutes, SUBSTITUTE),
+    RECORDS(Model, "leaves", substitutes, SUBSTITUTE), RECORDS(Model, "stubs", stubs, STUB),
     RECORDS(Model, "assembly", assembly, ASSEMBLY),
     TEXTS(Model, "assembly_flags", assembly_flags, false),
     RECORDS(Model, "contexts", contexts, CONTEXT),

@@ -119,6 +119,7 @@ typedef struct {
     GPtrArray *saved_entries, *store_hooks;
     GPtrArray *types, *flags, *facts, *states, *substitutes, *contexts, *operations, *landmarks,
         *helpers;
+    GPtrArray *stubs; /* Substitute: for the kernel's C files, where there are only headers */
     GPtrArray *definitions, *machines, *entries, *boot_entries, *assembly, *assembly_flags;
     GPtrArray *areas, *map_machines, *name_groups;
     const char *makes_global_text, *makes_local_text;

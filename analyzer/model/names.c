@@ -63,6 +63,8 @@ static void spell_out_lists(const Model *model)
             add_spellings(model, set->names);
     EACH (const Substitute, substitute, model->substitutes)
         add_spellings(model, substitute->names);
+    EACH (const Substitute, stub, model->stubs)
+        add_spellings(model, stub->names);
     EACH (const Rule, rule, model->rules)
         EACH (const Check, check, rule->checks)
             add_spellings(model, check->about);

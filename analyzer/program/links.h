@@ -13,7 +13,7 @@ typedef struct Links {
 
 typedef struct {
     Entity *substitute;
-    bool only_assembly;
+    Replacing which;
 } Replacement;
 
 /* NULL for the empty name. */

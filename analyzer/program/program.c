@@ -167,32 +167,55 @@ static Entity *resolve(Program *program, Unit *unit, const IrSymbol *symbol)
 }
 
 /* A weak definition gives way, as do an extern inline one and a variable's without a value. */
-static unsigned strength(const IrBody *body)
+static unsigned strength(const IrBody *body, const Unit *unit)
 {
     if (!body)
         return 0;
-    return body->flags & (IR_WEAK | IR_IN_HEADER) ? 1 : 2U + (body->instr_count > 0);
+    if (body->flags & (IR_WEAK | IR_IN_HEADER))
+        return 1;
+    return 2U + (body->instr_count > 0) + (unit->is_external ? 2 : 0);
 }
 
-Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image,
-                  Digest id)
+/* One folder can hold several modules, each with a function of one name. All are to be run. */
+static void keep_rivals_apart(Program *program, Unit *unit)
 {
+    const IrUnit *ir = unit->ir;
+    for (const IrBody *body = ir->bodies; body < ir->bodies + ir->bodies_count; body++) {
+        const Entity *rival = unit->links->symbols[body->symbol];
+        if (!rival->is_public || !rival->body || !rival->unit->is_external ||
+            strength(body, unit) != strength(rival->body, rival->unit) ||
+            body->flags & (IR_WEAK | IR_IN_HEADER))
+            continue;
+        Entity *own = new_entity(program, rival->class, rival->name, unit->image, unit->id);
+        own->declared = ir->symbols[body->symbol];
+        own->is_public = true;
+        unit->links->symbols[body->symbol] = own;
+    }
+}
+
+static Unit *add_unit(Program *program, Unit described)
+{
+    const IrUnit *ir = described.ir;
     Arena *arena = &program->arena;
     Links *links = ARENA_NEW(arena, Links, ARENA_ARRAY(arena, Entity *, ir->symbols_count),
                              ARENA_ARRAY(arena, Entity *, ir->string_offsets_count),
                              ARENA_ARRAY(arena, const char *, ir->string_offsets_count),
                              g_hash_table_new(NULL, NULL));
-    Unit *unit = ARENA_NEW(arena, Unit, .ir = ir, .prelude = prelude, .id = id, .image = image,
-                           .links = links);
+    Unit *unit = ARENA_ARRAY(arena, Unit, 1);
+    *unit = described;
+    unit->links = links;
     g_ptr_array_add(program->units, unit);
     for (uint32_t i = 0; i < ir->symbols_count; i++)
         links->symbols[i] = resolve(program, unit, &ir->symbols[i]);
+    if (unit->is_external)
+        keep_rivals_apart(program, unit);
     for (const IrNesting *pair = ir->nestings; pair < ir->nestings + ir->nestings_count; pair++)
         add_unique(linked_member(program, unit, pair->inner, ENTITY_RECORD)->containers,
                    linked_member(program, unit, pair->outer, ENTITY_RECORD));
     for (const IrBody *body = ir->bodies; body < ir->bodies + ir->bodies_count; body++) {
         Entity *entity = links->symbols[body->symbol];
-        if (strength(body) <= strength(entity->body) || (entity->unit && entity->unit->is_model))
+        if (strength(body, unit) <= strength(entity->body, entity->unit) ||
+            (entity->unit && entity->unit->is_model))
             continue;
         entity->unit = unit;
         entity->body = body;
@@ -208,10 +231,22 @@ Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const
     return unit;
 }
 
-void program_replace(Program *program, const char *name, Entity *substitute, bool only_assembly)
+Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image,
+                  Digest id)
+{
+    return add_unit(program, (Unit){.ir = ir, .prelude = prelude, .id = id, .image = image});
+}
+
+Unit *program_add_external(Program *program, const IrUnit *ir, const Unit *prelude, Digest id)
+{
+    return add_unit(
+        program, (Unit){.ir = ir, .prelude = prelude, .id = id, .image = "", .is_external = true});
+}
+
+void program_replace(Program *program, const char *name, Entity *substitute, Replacing which)
 {
     g_hash_table_insert(program->substitutes, (void *)g_intern_string(name),
-                        ARENA_NEW(&program->arena, Replacement, substitute, only_assembly));
+                        ARENA_NEW(&program->arena, Replacement, substitute, which));
 }
 
 static Entity *member_named(Program *program, const char *image, const char *name,

@@ -53,6 +53,7 @@ struct Unit {
     Digest id;
     const char *image; /* the separately linked program that it belongs to */
     bool is_model;     /* the model's own code */
+    bool is_external;  /* of an external module */
     struct Links *links;
 };
 
@@ -145,9 +146,13 @@ void program_free(Program *program);
 
 Unit *program_add(Program *program, const IrUnit *ir, const Unit *prelude, const char *image,
                   Digest id);
-/* Uses the substitute in place of every function of this name, or to read every variable of it.
- * With `only_assembly`, not of one whose body can be read. */
-void program_replace(Program *program, const char *name, Entity *substitute, bool only_assembly);
+/* Likewise for a file of an external module. Its definitions count before the kernel's. */
+Unit *program_add_external(Program *program, const IrUnit *ir, const Unit *prelude, Digest id);
+
+/* Which functions a substitute is for: all, those whose body cannot be read, or those with none. */
+typedef enum { REPLACE_ALL, REPLACE_ASSEMBLY, REPLACE_MISSING } Replacing;
+/* Uses the substitute in place of functions of this name, or to read every variable of it. */
+void program_replace(Program *program, const char *name, Entity *substitute, Replacing which);
 
 /* An external name in an image ("" is the kernel), or NULL. */
 Entity *program_find(const Program *program, const char *image, const char *name);

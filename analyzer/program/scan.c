@@ -183,11 +183,13 @@ static void apply_substitutes(Program *program)
         if (!replacement)
             continue;
         Entity *substitute = replacement->substitute;
-        if (entity->class == ENTITY_VARIABLE)
+        if (entity->class == ENTITY_VARIABLE &&
+            !(entity->traits & TRAIT_STATE && replacement->which == REPLACE_MISSING))
             entity->reader = substitute;
         bool is_all_c = entity->body && !(entity->body->flags & IR_HAS_ASSEMBLY);
         if (entity->class != ENTITY_FUNCTION || entity->body == substitute->body ||
-            (replacement->only_assembly && is_all_c))
+            (replacement->which == REPLACE_ASSEMBLY && is_all_c) ||
+            (replacement->which == REPLACE_MISSING && entity->body))
             continue;
         if (!entity->body)
             g_ptr_array_add(program->unlinked, entity);

@@ -20,6 +20,7 @@
 #include "solve/describe.h"
 #include "solve/map.h"
 #include "solve/result_cache.h"
+#include "solve/selected.h"
 #include "solve/survey.h"
 
 static void add_trait(GHashTable *traits, const char *name, unsigned trait)
@@ -125,7 +126,9 @@ static bool analyse(Analysis *analysis, GError **error)
                         g_array_index(analysis->broken_contracts, BrokenContract, i).check->code);
     survey_stores(analysis);
     record_failures(analysis);
+    g_autoptr(GArray) ties = tie_drafts_to_selection(analysis);
     finish_drafts(analysis);
+    drop_needless_ties(analysis, ties);
     if (analysis->options->map)
         analysis->results->map = draw_map(analysis);
     note_budgets(analysis->results);
@@ -166,7 +169,7 @@ static Results *check_anew(const Model *model, const Build *build, Cache *cache,
     Environment environment = describe_architecture(model, traits);
     environment.entering = entering_asked_for();
     Analysis analysis = {.model = model,
-                         .binding = binding_new(model),
+                         .binding = binding_new(model, build->lacks_source),
                          .build = build,
                          .cache = cache,
                          .files = cache_files(cache),
@@ -198,6 +201,10 @@ Results *check_build(const Model *model, const Build *build, Cache *cache,
 {
     progress("pteflow: selecting files");
     g_autoptr(Index) index = index_new(build, cache, model->vocabulary_pattern);
+    if (build->lacks_source) {
+        index_add_headers(index, model->prelude);
+        index_add_headers(index, model->includes);
+    }
     Digest key = result_cache_key(model, build, cache, options) + entering_asked_for();
     Results *results = options->explain_file || options->describes_model
                            ? NULL

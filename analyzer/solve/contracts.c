@@ -89,6 +89,13 @@ static void place(const Analysis *analysis, const Run *run, const Check *check, 
              intern_printf("the result is wrong in %s", name_bits(&analysis->binding, bits)));
 }
 
+/* Whether it is about the kernel's C files, and there are only headers. */
+static bool is_out_of_sight(const Analysis *analysis, const Check *check)
+{
+    const Entity *subject = program_find(analysis->program, "", check->about->pdata[0]);
+    return analysis->build->lacks_source && subject && !subject->body;
+}
+
 static void try_contract(const Analysis *analysis, const Check *check)
 {
     const Phase *last = analysis->phases->pdata[0];
@@ -118,7 +125,8 @@ static void try_contract(const Analysis *analysis, const Check *check)
         g_ptr_array_add(analysis->drafts, draft);
         g_array_append_vals(analysis->broken_contracts, &(BrokenContract){check, draft->finding},
                             1);
-    } else if (undecided || run->exhausted || !run->result.term) {
+    } else if ((undecided || run->exhausted || !run->result.term) &&
+               !is_out_of_sight(analysis, check)) {
         add_note(analysis->results->limits, (Where){0},
                  intern_printf("%s is undecided for %s", check->rule->id,
                                (const char *)check->about->pdata[0]));

@@ -2,9 +2,11 @@
 
 #include "bind/troubles.h"
 #include "explain/draft.h"
+#include "kbuild/selection.h"
 #include "solve/callers.h"
 #include "solve/judge.h"
 #include "solve/map.h"
+#include "solve/selected.h"
 
 static void publish_findings(const Analysis *analysis, Task *task, bool callers_decide)
 {
@@ -25,11 +27,14 @@ static void publish_findings(const Analysis *analysis, Task *task, bool callers_
                         g_ptr_array_steal_index(task->explanations, 0));
 }
 
-static void publish_outcome(const Survey *survey, Outcome outcome)
+static void publish_outcome(const Survey *survey, const Task *task, Outcome outcome)
 {
+    const Analysis *analysis = survey->analysis;
     if (outcome.is_trouble)
-        report_trouble(survey->analysis, outcome.verdict.reason);
-    results_add_verdict(survey->analysis->results, outcome.site, outcome.verdict);
+        report_trouble(analysis, outcome.verdict.reason);
+    if (selection_has(analysis->options->selection, outcome.site.file) ||
+        is_selected(analysis, task->function))
+        results_add_verdict(analysis->results, outcome.site, outcome.verdict);
 }
 
 static void publish_closed(const Survey *survey, const Task *task)
@@ -41,7 +46,7 @@ static void publish_closed(const Survey *survey, const Task *task)
             continue;
         g_hash_table_add(survey->decided, outcome_key(&outcome));
         outcome.verdict.reason = placed_doubt(outcome.verdict.reason, outcome.source);
-        publish_outcome(survey, outcome);
+        publish_outcome(survey, task, outcome);
     }
 }
 
@@ -68,7 +73,7 @@ static void publish_open(const Survey *survey, Task *task)
                 "%s; %s() gets it from its callers, and %s",
                 placed_doubt(outcome.verdict.reason, outcome.source), task->function->name,
                 uncovered ? uncovered : "no C code in this build calls it");
-        publish_outcome(survey, outcome);
+        publish_outcome(survey, task, outcome);
     }
     publish_findings(survey->analysis, task, callers_decide);
     publish_area_stores(survey->analysis, task->function, task->area_stores, !uncovered);

@@ -1,5 +1,6 @@
 #include "solve/result_cache.h"
 
+#include "kbuild/selection.h"
 #include "results/json.h"
 
 static Digest digest_words(Digest digest, const GPtrArray *words)
@@ -21,6 +22,9 @@ Digest result_cache_key(const Model *model, const Build *build, Cache *cache,
             digest_words(digest_text(digest_text(key, command->source), command->object),
                          command->flags),
             command->include_dirs);
+    if (options->selection)
+        key = digest_words(key, options->selection->paths);
+    key = digest_text(key, build->module ? build->module : "");
     return digest_number(key, options->map);
 }
 

@@ -7,6 +7,7 @@
 #include "solve/callers.h"
 #include "solve/describe.h"
 #include "solve/publish.h"
+#include "solve/unseen.h"
 #include "solve/wants.h"
 
 static void enqueue_readers(Survey *survey)
@@ -146,4 +147,6 @@ void survey_stores(Analysis *analysis)
     if (analysis->excuses)
         describe_model(analysis, enclosing);
     publish_tasks(&survey);
+    if (analysis->options->selection)
+        publish_unseen_calls(&survey);
 }

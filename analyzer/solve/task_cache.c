@@ -42,6 +42,8 @@ TaskCache *task_cache_open(const Analysis *analysis)
     key = digest_number(
         digest_text(digest_text(key, analysis->build->tree), analysis->build->directory),
         analysis->options->map | analysis->program->environment.entering << 1);
+    /* It decides what its files are called. */
+    key = digest_text(key, analysis->build->module ? analysis->build->module : "");
     size_t size = 0;
     *cache = (TaskCache){analysis,
                          key,

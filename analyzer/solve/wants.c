@@ -1,5 +1,6 @@
 #include "solve/wants.h"
 
+#include "kbuild/layout.h"
 #include "program/demand.h"
 #include "program/effects.h"
 
@@ -10,18 +11,35 @@ void want_loaded(const Analysis *analysis, Entity *function)
     demand(function, DEMAND_LOADED);
 }
 
+static const char *record_word(const Entity *field)
+{
+    const char *record = ((const Entity *)field->containers->pdata[0])->name;
+    return intern_printf("%.*s", (int)strcspn(record, "{"), record);
+}
+
+/* Whether the kernel's C files, of which there may be none to load, can name it. */
+static bool has_users_out_of_sight(const Analysis *analysis, const Entity *location)
+{
+    if (!analysis->build->lacks_source || (location->body && location->unit->is_external))
+        return false;
+    if (location->class != ENTITY_FIELD)
+        return true;
+    const GArray *mentions = index_mentions(loader_index(analysis->loader), record_word(location));
+    for (unsigned i = 0; i < mentions->len; i++)
+        if (!lies_in_module(analysis->build, g_array_index(mentions, Mention, i).source->path))
+            return true;
+    return !mentions->len;
+}
+
 /* An initializer need not name the member. To give flags it needs the vocabulary, and so is loaded;
  * to give a plain number it needs at least the record's name. */
 static bool want_field_users(const Analysis *analysis, const Entity *field)
 {
-    const char *record = ((const Entity *)field->containers->pdata[0])->name;
     bool is_number =
         !(field->declared.flags & IR_TARGET) &&
         !is_flag_role(value_role(analysis->program, field->declared.kind, field->declared.flags));
-    return loader_want_member_users(
-        analysis->loader, strrchr(field->name, '.') + 1,
-        is_number ? intern_printf("%.*s", (int)strcspn(record, "{"), record) : NULL,
-        BUDGET_WRITER_FILES);
+    return loader_want_member_users(analysis->loader, strrchr(field->name, '.') + 1,
+                                    is_number ? record_word(field) : NULL, BUDGET_WRITER_FILES);
 }
 
 void want_traced(const Analysis *analysis, Entity *entity)
@@ -31,6 +49,8 @@ void want_traced(const Analysis *analysis, Entity *entity)
     bool is_loaded = true;
     if (entity->class == ENTITY_FUNCTION)
         want_loaded(analysis, entity);
+    else if (entity->is_public && has_users_out_of_sight(analysis, entity))
+        is_loaded = false;
     else if (entity->is_public)
         is_loaded = entity->class == ENTITY_FIELD
                         ? want_field_users(analysis, entity)

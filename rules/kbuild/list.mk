@@ -11,7 +11,9 @@ arch/$(SRCARCH)/tools/%: ;
 .DEFAULT: ; @false PTEFLOW_MISSING $@
 
 # Whatever is built already, and whichever rule compiles the file.
-pteflow_command = $(if $(filter %.c,$<),$(if $(filter host% user%,$(1)),,$(cmd_$(1))))
+pteflow_command = $(if $(filter %.c,$<),$(if $(filter host% user%,$(1)),,$(pteflow_folder)$(cmd_$(1))))
+# A module's commands run in its own folder or in the kernel's, depending on the version.
+pteflow_folder = $(if $(M),: PTEFLOW_FOLDER $(CURDIR);)
 override cmd = $(if $(findstring $$(MAKE),$(value cmd_$(1))),$(cmd_$(1)),$(pteflow_command))
 override if_changed = $(pteflow_command)
 override if_changed_dep = $(pteflow_command)
@@ -24,6 +26,11 @@ override cmd_objtool :=
 override cc-disable-warning :=
 # Kernels before 5.11 stop without libelf.
 override has_libelf := 1
+
+ifneq ($(M),)
+# kbuild would try the compiler's options in the module's folder.
+override TMPOUT = $(TMPDIR)/.tmp_$$$$
+endif
 
 ifeq ($(obj),)
 # The folders have had three names.
