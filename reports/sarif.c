@@ -7,6 +7,8 @@
 
 /* The first two are GitHub's. The steps of all results keep the file under its 10 MB, gzipped. */
 enum { MAX_RESULTS = 25000, MAX_DESCRIPTION = 1024, MAX_STEPS = 60000, MAX_RELATED = 100 };
+/* GitHub shows no more steps of one result than this, and refuses a file for ten times as many. */
+enum { MAX_TRACE = 1000 };
 
 static const char SCHEMA[] =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -89,14 +91,25 @@ static json_int_t rule_index(const Run *run, const Finding *finding)
     return (json_int_t)number - 1;
 }
 
+static json_t *flow_step(const Note *note)
+{
+    const char *text = note->entry ? intern_printf("%s: %s", note->text, note->entry) : note->text;
+    return json_pack("{s:o}", "location", location(note->where, text));
+}
+
+/* A long trace loses its middle: it starts at the origin and ends at the store. */
 static json_t *code_flows(const GArray *trace)
 {
     json_t *steps = json_array();
     for (unsigned i = 0; i < trace->len; i++) {
-        const Note *note = &g_array_index(trace, Note, i);
-        const char *text =
-            note->entry ? intern_printf("%s: %s", note->text, note->entry) : note->text;
-        json_array_append_new(steps, json_pack("{s:o}", "location", location(note->where, text)));
+        Note note = g_array_index(trace, Note, i);
+        if (i == MAX_TRACE / 2 && trace->len > MAX_TRACE) {
+            unsigned skipped = trace->len - MAX_TRACE + 1;
+            note.entry = NULL;
+            note.text = intern_printf("%u steps are left out; --format json has them", skipped);
+            i += skipped - 1;
+        }
+        json_array_append_new(steps, flow_step(&note));
     }
     return json_pack("[{s:[{s:o}]}]", "threadFlows", "locations", steps);
 }
@@ -127,7 +140,7 @@ static void add_result(Run *run, const Entry *entry)
     write_literal(headline, text);
     if (finding->fix)
         write_literal(intern_printf("\nFix: %s", finding->fix), text);
-    unsigned steps = finding->trace->len + MIN(finding->places->len, MAX_RELATED);
+    unsigned steps = MIN(finding->trace->len, MAX_TRACE) + MIN(finding->places->len, MAX_RELATED);
     bool fits = run->steps + steps <= MAX_STEPS;
     run->steps += fits ? steps : 0;
     run->without_flow += !fits;

@@ -92,6 +92,18 @@ class Formats(ReportingTest):
         self.assertIn('"{{0}}" \\[b\\](1)', result["message"]["text"])
         self.assertIn('"a%20b%23%C3%A9.c"', json.dumps(result["locations"]))
 
+    def test_long_trace_keeps_its_ends_in_sarif(self):
+        step = json.loads(STORED.read_text())["findings"][0]["trace"][0]
+        for length, middle in (1000, "step"), (1001, "2 steps are"), (70000, "69001 steps are"):
+            trace = [step | {"line": i + 1, "text": "step"} for i in range(length)]
+            done = pteflow("report", self.with_findings([{"trace": trace}]), "--format", "sarif")
+            [result] = self.parsed(done)["runs"][0]["results"]
+            [flow] = result["codeFlows"][0]["threadFlows"]
+            steps = [one["location"] for one in flow["locations"]]
+            self.assertEqual([one["physicalLocation"]["region"]["startLine"] for one in steps],
+                             [*range(1, 502), *range(length - 498, length + 1)])
+            self.assertRegex(steps[500]["message"]["text"], f"^{middle}")
+
     def test_limits_of_the_hosts_cut_off_the_least_severe(self):
         many = [{"line": i + 1, "fingerprint": f"{i:016x}", "fix": "why " * 100}
                 for i in range(26000)]
