@@ -1,9 +1,14 @@
-# Copy to .github/workflows/pteflow.yml, and set the repository variable PTEFLOW_REPOSITORY to the
-# address from which pteflow is cloned. PTEFLOW_OPTIONS may add options, such as --config FILE.
+# Copy to .github/workflows/pteflow.yml, and fill in PTEFLOW_REPOSITORY below.
 name: pteflow
 on: pull_request
 
+# They are set here because a pull request from a fork does not get the repository's variables.
+env:
+  PTEFLOW_REPOSITORY: "" # the address from which pteflow is cloned
+  PTEFLOW_OPTIONS: "" # such as --fail-on error
+
 permissions:
+  actions: read # for upload-sarif, in a private repository
   contents: read
   security-events: write
 
@@ -15,19 +20,18 @@ jobs:
       run:
         shell: bash
     env:
-      PTEFLOW_REPOSITORY: ${{ vars.PTEFLOW_REPOSITORY }}
-      PTEFLOW_OPTIONS: ${{ vars.PTEFLOW_OPTIONS }}
       RANGE: ${{ github.event.pull_request.base.sha }}..${{ github.event.pull_request.head.sha }}
     steps:
       - name: Install pteflow
         run: |
           apt-get update -qq && apt-get install -y -qq git ca-certificates
-          git clone --depth 1 "$PTEFLOW_REPOSITORY" "$RUNNER_TEMP/pteflow"
-          (source "$RUNNER_TEMP/pteflow/scripts/setup.sh" && set_up)
+          git clone --depth 1 "${PTEFLOW_REPOSITORY:?set it in the workflow}" "$RUNNER_TEMP/pteflow"
+          # shellcheck source=/dev/null
+          (source "$RUNNER_TEMP/pteflow/scripts/setup.sh" && set_up "${CROSS_PACKAGES[@]}")
           echo "$RUNNER_TEMP/pteflow/build" >>"$GITHUB_PATH"
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
 
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0

@@ -42,6 +42,20 @@ class Recipes(SeriesTest):
             sarif = json.loads((self.home / "pteflow.sarif").read_text())
             self.assertEqual(len(sarif["runs"][0]["results"]), results)
 
+    def test_github_serves_forks_and_private_repositories(self):
+        text = (RECIPES / "github.yml").read_text()
+        workflow = yaml.safe_load(text)
+        self.assertNotRegex(text, r"\b(vars|secrets)\.\w")
+        self.assertEqual(set(workflow["env"]), {"PTEFLOW_REPOSITORY", "PTEFLOW_OPTIONS"})
+        self.assertEqual(workflow["permissions"],
+                         {"actions": "read", "contents": "read", "security-events": "write"})
+
+    def test_gitlab_target_branch_has_a_report_to_compare_with(self):
+        job = yaml.safe_load((RECIPES / "gitlab.yml").read_text())["pteflow-target"]
+        self.assertEqual(self.run_script("\n".join(job["script"])).returncode, 0)
+        report = self.tree / job["artifacts"]["reports"]["codequality"]
+        self.assertEqual(json.loads(report.read_text()), [])
+
     def test_gitlab(self):
         job = yaml.safe_load((RECIPES / "gitlab.yml").read_text())["pteflow"]
         reports = {kind: self.tree / path for kind, path in job["artifacts"]["reports"].items()}
@@ -62,6 +76,16 @@ class Recipes(SeriesTest):
             self.git("checkout", "-q", commit)
             done = self.run_in_tree([RECIPES / "nipa" / script], RESULTS_DIR=self.home, DESC_FD="1")
             self.assertEqual((done.returncode, done.stdout), (status, summary + "\n"), done.stderr)
+
+    def test_nipa_checks_every_commit_of_a_pull_request(self):
+        self.assertTrue(json.loads((RECIPES / "nipa/info.json").read_text())["pull-requests"])
+        for merge in "--ff-only", "--no-ff":
+            self.git("checkout", "-q", "--detach", "main")
+            self.git("merge", "-q", "--no-edit", merge, "topic")
+            done = self.run_in_tree([RECIPES / "nipa/pteflow.sh"], RESULTS_DIR=self.home,
+                                    DESC_FD="1", FIRST_IN_SERIES="1", BRANCH_BASE="main")
+            self.assertEqual((done.returncode, done.stdout),
+                             (250, "New errors: 0, new warnings: 1\n"), done.stderr)
 
     def test_b4(self):
         self.change(UNMAP, RIGHT + LEAK)

@@ -3,7 +3,12 @@
 set -uo pipefail
 
 read -ra options <<<"${PTEFLOW_OPTIONS-}"
-pteflow series . HEAD~..HEAD "${options[@]}" >"$RESULTS_DIR/findings"
+# A pull request counts as a first patch, and has no merge commit if it was a fast-forward.
+base=HEAD~
+if [[ ${FIRST_IN_SERIES-} == 1 ]]; then
+    base=${BRANCH_BASE:-$base}
+fi
+pteflow series . "$base..HEAD" "${options[@]}" >"$RESULTS_DIR/findings"
 status=$?
 cat "$RESULTS_DIR/findings" >&2
 
