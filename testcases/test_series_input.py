@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import lzma
 import quopri
 import shutil
 
@@ -43,6 +44,7 @@ class Forms(SeriesTest):
         text = "".join(self.mails())
         for form in ["main..topic", self.save(text), self.home / "patches-0",
                      self.save(gzip.compress(text.encode()), "t.mbox.gz"),
+                     self.save(lzma.compress(text.encode()), "t.mbox.xz"),
                      self.save(text, "series"), self.save("\ufeff\n" + text, "marked.mbox")]:
             with self.subTest(form):
                 self.assertEqual(self.run_series(form).stdout, expected)
@@ -98,9 +100,10 @@ class Forms(SeriesTest):
             cover + SUGGESTION, patches[0].replace("] docs:", "] sv:"),
             mail("Re: [PATCH 1/3] docs", "Très bien", "Content-Type: text/plain; charset=odd\n"),
             mail("RE: [PATCH 1/3] docs", "Subject: [PATCH] better\n\n---\n" + SUGGESTION),
-            mail("[list] Re: [PATCH 1/3] docs", SUGGESTION),
-            mail("[PATCH] an idea", SUGGESTION, "In-Reply-To: <1@example.org>\n"), *patches[1:])
-        self.assertIn("skipped 4 replies", notes(report))
+            mail("[list] Re: [PATCH 1/3] docs", SUGGESTION), *patches[1:])
+        self.assertIn("skipped 3 replies", notes(report))
+        self.assertIn('the diff in "[list] Re: [PATCH 1/3] docs" from reviewer@', notes(report))
+        self.assertIn("the diff in the cover letter", notes(report))
 
     def test_out_of_order_and_duplicate(self):
         first, second, third = self.mails()
@@ -119,7 +122,8 @@ class Forms(SeriesTest):
         cover, first, _, third = self.mails("--cover-letter")
         self.assert_refused(self.save(first + third), "incomplete: 2/3 is missing")
         self.assert_refused(self.save(cover), "1/3, 2/3, 3/3 are missing")
-        self.assertEqual(outcome(self.series(self.save(first), "--as-given")), [NOTHING])
+        self.assert_refused(self.save(cover + first), "2/3, 3/3 are missing .* --as-given takes")
+        self.assertEqual(outcome(self.series(self.save(cover + first), "--as-given")), [NOTHING])
 
     def test_versions_are_not_mixed(self):
         old, new = self.mails(), self.mails("-v2")
@@ -128,11 +132,6 @@ class Forms(SeriesTest):
         self.assertIn("took v1", notes(self.assert_standard(thread, "--revision", "1")))
         self.assert_refused(thread, "holds no v5", "--revision", "5")
         self.assertIn("took v2", notes(self.assert_text_is_standard(*new, old[0])))
-
-    def test_two_series_are_not_mixed(self):
-        text = "".join(self.mails())
-        for subject in "[PATCH 1/3] other", "[PATCH 1/2] other", "[PATCH] other":
-            self.assert_refused(self.save(text + mail(subject, SUGGESTION)), "not of one series")
 
     def test_resend_replaces_the_first_copy(self):
         first, second, third = self.mails()
@@ -150,12 +149,19 @@ class Forms(SeriesTest):
         reply = outer.replace("Subject: [PATCH 2/3]", "Subject: Re: [PATCH 2/3]", 1)
         self.assert_text_is_standard(first, outer, reply.replace("~_PAGE_PRESENT", "0"), third)
 
+    def test_several_patches_attached_to_one_mail(self):
+        parts = "".join(f"--b\nContent-Type: text/x-patch\nContent-Transfer-Encoding: base64\n\n"
+                        f"{base64.encodebytes(one.encode()).decode()}" for one in self.mails())
+        self.assert_text_is_standard(
+            mail("[PATCH] three fixes", f"--b\nContent-Type: text/plain\n\nSee.\n{parts}--b--",
+                 'Message-ID: <1@example.org>\nContent-Type: multipart/mixed; boundary="b"\n'))
+
     def test_damaged_patch_is_named(self):
         first, second, third = self.mails()
         flowed = second.replace("\n\n", "\nContent-Type: text/plain; format=flowed\n\n", 1)
         for damaged in second[:second.index("+    set_pte")] + "\n", flowed:
             self.assert_refused(self.save(first + damaged + third),
-                                r"patch 2/3 \(mm: simplify unmap\(\)\).*corrupt patch")
+                                r"patch 2/3 \(mm: simplify unmap\(\)\).*corrupt patch.*wrapped")
         self.assert_refused(self.save(first + second[:second.index("diff --git")] + third),
                             r"2/3\] mm: simplify unmap\(\)\" holds no diff")
 

@@ -28,6 +28,13 @@ static bool blame_mail(const GPtrArray *mails, const Mail *mail, const char *pro
     return false;
 }
 
+/* Notes are shown only with a report, so the error itself must hold the likely cause. */
+static bool add_causes(const char *causes, GError **error)
+{
+    g_autoptr(GError) problem = error ? g_steal_pointer(error) : NULL;
+    return problem && fail(error, "%s", join_text(problem->message, "; ", causes));
+}
+
 static bool has_two_names(const Mail *mail)
 {
     return strstr(mail->diff->str, "\nrename ") || strstr(mail->diff->str, "\ncopy ");
@@ -37,8 +44,14 @@ static bool has_two_names(const Mail *mail)
 static bool list_paths(const Series *series, const Mail *mail, bool backwards, GHashTable *paths,
                        GError **error)
 {
+    if (mail->runs_into)
+        return fail(error, "it runs on into \"%s\" without a \"From \" line between them",
+                    mail->runs_into);
     g_autoptr(GString) list =
         git_apply(series->work, mail, backwards, WORDS("--numstat", "-z"), error);
+    if (!list && error && strstr((*error)->message, "corrupt patch"))
+        return add_causes("it was cut short, or a mail program wrapped or respaced its lines",
+                          error);
     if (!list)
         return false;
     size_t lines = 0;
@@ -105,27 +118,6 @@ static bool index_from_commit(const Series *series, const char *const *paths, GE
            succeeded(git_own(work, WORDS("update-index", "-z", "--index-info"), entries, error));
 }
 
-static void choose_base(Series *series, const Mail *mail)
-{
-    const Work *work = series->work;
-    const char *named = mail->base_commit;
-    if (!mail->has_prerequisites)
-        series->base_commit = find_commit(work, named);
-    if (!series->base_commit) {
-        series_note(series, "%s base-commit %s, so the series was applied to the tree as it is",
-                    mail->has_prerequisites ? "other patches must be put on" : "the tree has no",
-                    named);
-        return;
-    }
-    /* The sender chose this commit, and could name any that was ever fetched. */
-    series->base_is_trusted = succeeded(
-        git_user(work, WORDS("merge-base", "--is-ancestor", series->base_commit, "HEAD"), NULL));
-    series_note(series, "applied the series to its base-commit %s%s", named,
-                series->base_is_trusted
-                    ? ""
-                    : "; HEAD does not contain that, so the commands are those of the checkout");
-}
-
 /* "Binary files differ" carries no data, and would make git refuse the whole patch. */
 static void find_bare_binaries(const Mail *mail, GHashTable *paths, GPtrArray *binaries)
 {
@@ -150,53 +142,95 @@ static const char *exclusion(const char *path)
     return g_intern_string(option->str);
 }
 
+static const char *state_after(const Series *series, unsigned patches)
+{
+    return patches ? ((const Patch *)series->patches->pdata[patches - 1])->tree : series->base;
+}
+
+static bool load_state(const Series *series, unsigned patches, GError **error)
+{
+    return succeeded(
+        git_own(series->work, WORDS("read-tree", state_after(series, patches)), NULL, error));
+}
+
+/* A follow-up that does not fit on top of *count patches is an alternative to the last of them. */
+static bool apply_earlier(Series *series, const Mail *mail, const char *const *options,
+                          unsigned *count)
+{
+    for (unsigned kept = *count; kept--;) {
+        if (!load_state(series, kept, NULL) ||
+            !succeeded(git_apply(series->work, mail, false, options, NULL)))
+            continue;
+        series_note(series, "\"%s\" does not apply after patch %u, so it was applied to %s",
+                    mail_title(mail), *count,
+                    kept ? intern_printf("the state after patch %u", kept) : "the base");
+        *count = kept;
+        return true;
+    }
+    load_state(series, *count, NULL);
+    return false;
+}
+
 static bool apply_mail(Series *series, const GPtrArray *mails, const Mail *mail, GHashTable *paths,
                        GError **error)
 {
     const Work *work = series->work;
-    const GPtrArray *earlier = series->patches;
-    const char *before =
-        earlier->len ? ((const Patch *)earlier->pdata[earlier->len - 1])->tree : series->base;
+    unsigned earlier = series->patches->len;
     Patch *patch = add_patch(series, mail->origin, NULL);
-    g_ptr_array_add(patch->parents, (void *)before);
     find_bare_binaries(mail, paths, patch->left_out);
-    g_autoptr(GPtrArray) options = g_ptr_array_new_null_terminated(1, NULL, true);
-    g_ptr_array_add(options, "--cached");
+    g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(1, NULL, true);
+    g_ptr_array_add(words, "--cached");
     EACH (const char, path, patch->left_out)
-        g_ptr_array_add(options, (void *)exclusion(path));
-    if (!succeeded(git_apply(work, mail, false, (const char *const *)options->pdata, error))) {
+        g_ptr_array_add(words, (void *)exclusion(path));
+    const char *const *options = (const char *const *)words->pdata;
+    if (!succeeded(git_apply(work, mail, false, options, error)) &&
+        !(mail->is_follow_up && apply_earlier(series, mail, options, &earlier))) {
         bool applied = succeeded(git_apply(work, mail, true, WORDS("--cached", "--check"), NULL));
         return blame_mail(mails, mail, applied ? "is already applied" : "does not apply", error);
     }
+    g_clear_error(error);
+    g_ptr_array_add(patch->parents, (void *)state_after(series, earlier));
     return (patch->tree = first_line(git_own(work, WORDS("write-tree"), NULL, error))) != NULL;
 }
 
-bool apply_mails(Series *series, const GPtrArray *mails, GError **error)
+static const char *advice_for(const Mail *mail)
 {
-    const Work *work = series->work;
-    g_autoptr(GPtrArray) patches = g_ptr_array_new();
-    const Mail *with_base = NULL;
-    EACH (Mail, mail, mails) {
-        if (mail->base_commit && !with_base && (!patches->len || mail->total))
-            with_base = mail;
-        if (mail->diff)
-            g_ptr_array_add(patches, mail);
-    }
-    if (with_base)
-        choose_base(series, with_base);
+    if (mail->is_alone && mail->subject.number > 1)
+        return intern_printf("it was sent as %u/%u and may need the patches before it: give the "
+                             "whole thread, or a tree that has them",
+                             mail->subject.number, mail->subject.total);
+    if (mail->is_follow_up)
+        return "it was sent in answer to the patches before it: --revision N takes a numbered "
+               "series without such mails";
+    return mail->posting ? "it is not of one series with the patches before it: give it alone, or "
+                           "keep the order of the input with --as-given"
+                         : "";
+}
 
-    g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
+static bool index_base(Series *series, const GPtrArray *patches, GHashTable *paths, GError **error)
+{
     EACH (const Mail, mail, patches)
         if (!list_paths(series, mail, false, paths, error) ||
             (has_two_names(mail) && !list_paths(series, mail, true, paths, error)))
             return blame_mail(patches, mail, "cannot be used", error);
     g_autofree const char **list = (const char **)g_hash_table_get_keys_as_array(paths, NULL);
-    if (!(series->base_commit ? index_from_commit(series, list, error)
-                              : index_from_tree(work, list, error)) ||
-        !(series->base = first_line(git_own(work, WORDS("write-tree"), NULL, error))))
+    return (series->base_commit ? index_from_commit(series, list, error)
+                                : index_from_tree(series->work, list, error)) &&
+           (series->base = first_line(git_own(series->work, WORDS("write-tree"), NULL, error)));
+}
+
+bool apply_mails(Series *series, const GPtrArray *mails, GError **error)
+{
+    g_autoptr(GPtrArray) patches = g_ptr_array_new();
+    EACH (Mail, mail, mails)
+        if (mail->diff)
+            g_ptr_array_add(patches, mail);
+    const char *lacking = choose_ground(series, mails);
+    g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
+    if (!index_base(series, patches, paths, error))
         return false;
     EACH (const Mail, mail, patches)
         if (!apply_mail(series, patches, mail, paths, error))
-            return false;
+            return add_causes(join_text(lacking, "; ", advice_for(mail)), error);
     return true;
 }

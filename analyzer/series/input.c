@@ -11,6 +11,11 @@
 
 enum { MAX_MEBIBYTES = 256, MAX_BYTES = MAX_MEBIBYTES << 20 };
 
+#define PACKED "(\\.(gz|xz|zst|bz2))?\\z"
+static const char PATCH_NAME[] = "(?i)\\.(patch|diff)" PACKED;
+static const char MAIL_NAME[] = "(?i)\\.(patch|diff|eml|mbox|mbx)" PACKED;
+static const char BACKUP_NAME[] = "(~|\\.(orig|rej|bak))\\z";
+
 /* It and the next stop soon after MAX_BYTES. */
 static GString *read_raw(const char *path, GError **error)
 {
@@ -30,11 +35,26 @@ static GString *read_raw(const char *path, GError **error)
     return size < 0 ? NULL : g_steal_pointer(&bytes);
 }
 
-/* 141 is the status of a gzip that head has cut off. */
-static GString *unpack(GString *bytes, GError **error)
+static const char *find_unpacker(const GString *bytes)
+{
+    static const struct {
+        const char *magic, *program;
+    } PACKERS[] = {{"\x1f\x8b", "gzip"},
+                   {"\xfd\x37zXZ", "xz"},
+                   {"\x28\xb5\x2f\xfd", "zstd"},
+                   {"BZh9", "bzip2"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(PACKERS); i++)
+        if (g_str_has_prefix(bytes->str, PACKERS[i].magic))
+            return PACKERS[i].program;
+    return NULL;
+}
+
+/* 141 is the status of a program that head has cut off. */
+static GString *unpack(const char *program, GString *bytes, GError **error)
 {
     g_autoptr(GString) packed = bytes;
-    const char *script = intern_printf("gzip -d | head -c %d || (($? == 141))", MAX_BYTES + 1);
+    const char *script =
+        intern_printf("%s -d | head -c %d || (($? == 141))", program, MAX_BYTES + 1);
     return run_program(
         WORDS("env", "--default-signal=PIPE", "bash", "-o", "pipefail", "-c", script), packed,
         error);
@@ -43,8 +63,9 @@ static GString *unpack(GString *bytes, GError **error)
 static GString *read_bytes(const char *path, GError **error)
 {
     g_autoptr(GString) bytes = read_raw(path, error);
-    if (bytes && bytes->len <= MAX_BYTES && g_str_has_prefix(bytes->str, "\x1f\x8b"))
-        bytes = unpack(bytes, error);
+    const char *unpacker = bytes && bytes->len <= MAX_BYTES ? find_unpacker(bytes) : NULL;
+    if (unpacker)
+        bytes = unpack(unpacker, bytes, error);
     if (!bytes || bytes->len <= MAX_BYTES)
         return g_steal_pointer(&bytes);
     fail(error, "it is too large: the limit is %d MiB", MAX_MEBIBYTES);
@@ -60,10 +81,14 @@ static bool read_file(const Work *work, const char *path, GPtrArray *mails, GErr
     if (text && g_str_has_prefix(text->str, BYTE_ORDER_MARK))
         g_string_erase(text, 0, sizeof BYTE_ORDER_MARK - 1);
     g_autofree char *title = g_path_get_basename(name);
-    if (text && read_mailbox(work, text, title, mails, error))
-        return true;
-    g_prefix_error(error, "%s: ", name);
-    return false;
+    unsigned first = mails->len;
+    if (!text || !read_mailbox(work, text, title, mails, error)) {
+        g_prefix_error(error, "%s: ", name);
+        return false;
+    }
+    if (mails->len == first + 1)
+        ((Mail *)mails->pdata[first])->is_patch_file = text_matches(PATCH_NAME, title);
+    return true;
 }
 
 static bool read_quilt_entry(const Work *work, const char *folder, char **words, GPtrArray *mails,
@@ -76,6 +101,9 @@ static bool read_quilt_entry(const Work *work, const char *folder, char **words,
     for (unsigned i = first; i < mails->len; i++) {
         Mail *mail = mails->pdata[i];
         has_diff |= mail->diff != NULL;
+        /* The list says that it is a patch, even if it was once sent as number 0. */
+        if (mails->len == first + 1)
+            mail->subject.total = 0;
         for (char **option = words + 1; *option; option++) {
             if (g_str_equal(*option, "-R"))
                 mail->reversed = true;
@@ -106,12 +134,37 @@ static bool read_quilt(Series *series, const char *path, GPtrArray *mails, GErro
     return true;
 }
 
-static void list_files(const char *folder, const char *expression, GPtrArray *paths)
+static bool has_mail_name(const char *path)
+{
+    return text_matches(MAIL_NAME, path);
+}
+
+/* Whatever its name: git format-patch takes any suffix, and MH numbers its mails. */
+static bool holds_patch(const char *path)
+{
+    if (has_mail_name(path))
+        return true;
+    if (!is_file(path) || text_matches(BACKUP_NAME, path))
+        return false;
+    g_autoptr(GString) text = read_bytes(path, NULL);
+    return text && text_matches("^(Subject: \\[|diff --git |--- .*\\n\\+\\+\\+ )", text->str);
+}
+
+static void list_files(const char *folder, bool (*wanted)(const char *path), GPtrArray *paths)
 {
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-    for (const char *name; files && (name = g_dir_read_name(files));)
-        if (*name != '.' && text_matches(expression, name))
-            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    for (const char *name; files && (name = g_dir_read_name(files));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name != '.' && wanted(path))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+}
+
+static bool is_folder_of_patches(const char *path)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    list_files(path, has_mail_name, paths);
+    return paths->len;
 }
 
 /* 2.patch comes before 10.patch. */
@@ -120,15 +173,26 @@ static int compare_names(const void *a, const void *b)
     return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* They hold other versions or alternatives as often as more of the series. */
+static void name_subfolders(Series *series, const char *folder)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    list_files(folder, is_folder_of_patches, paths);
+    g_ptr_array_sort(paths, compare_names);
+    EACH (const char, path, paths)
+        series_note(series, "did not read the patches in the subfolder %s", strrchr(path, '/') + 1);
+}
+
 static bool read_folder(Series *series, const char *folder, GPtrArray *mails, GError **error)
 {
     const char *list = intern_printf("%s/series", folder);
     if (is_file(list))
         return read_quilt(series, list, mails, error);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    list_files(folder, "(?i)\\.(patch|diff|eml|mbox|mbx)(\\.gz)?\\z", paths);
-    list_files(intern_printf("%s/cur", folder), ".", paths);
-    list_files(intern_printf("%s/new", folder), ".", paths);
+    list_files(folder, holds_patch, paths);
+    list_files(intern_printf("%s/cur", folder), is_file, paths);
+    list_files(intern_printf("%s/new", folder), is_file, paths);
+    name_subfolders(series, folder);
     g_ptr_array_sort(paths, compare_names);
     EACH (const char, path, paths)
         if (!read_file(series->work, path, mails, error))

@@ -1,23 +1,21 @@
-/* Git splits and decodes the mails; this reads what their subjects and trailers mean. */
+/* Git splits and decodes the mails; this reads their headers and trailers. */
 #include "series/input.h"
 
 #include "base/pattern.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 static const char SEPARATOR[] = "From pteflow Mon Sep 17 00:00:00 2001\n";
 
-#define REPLY "re|aw|sv"
-/* Mail programs translate "Re:", and put it before the tag of the patch that is answered. */
-static const char TRANSLATED_REPLY[] =
-    "(?i)^\\s*(?!fwd?\\s*:)([^][\\s:]+)\\s*(?::|\xEF\xBC\x9A)\\s*\\[[^]]*patch";
+/* Those of git and b4, Patchwork's and Patchew's. */
+static const char PREREQUISITE[] =
+    "(?i)^((?:prerequisite-(?:patch|message|change)-id|depends-on|based-on): [ -~]*[!-~])";
 
-static unsigned find_number(const char *expression, const char *text, unsigned otherwise)
-{
-    const char *digits = first_group(expression, text);
-    return digits ? (unsigned)strtoul(digits, NULL, 10) : otherwise;
-}
+static const char DIFF_START[] = "^(diff --git |--- .*\\n\\+\\+\\+ |@@ -\\d)";
+/* The first line of a file of git format-patch. */
+#define FILE_START "From [0-9a-f]{40,64} Mon Sep 17 "
 
 /* A carriage return on a header line came from transport. One in a hunk alone is the file's own. */
 static void undo_crlf(GString *text)
@@ -54,21 +52,6 @@ static GString *decode(const Work *work, const GString *text, const char *recodi
                    text, error);
 }
 
-static void read_tags(Mail *mail, const char *subject)
-{
-    const char *tags = first_group("^((?:\\s*(?:\\[[^]]*\\]|(?i:" REPLY "|fwd?)\\s*:))+)", subject);
-    if (!tags)
-        tags = "";
-    mail->is_reply = first_group("(?i)^(?:(?!patch).)*?(?:^|[]:])\\s*(" REPLY ")\\s*:", tags) ||
-                     (mail->origin.references && first_group(TRANSLATED_REPLY, subject));
-    mail->is_resent = first_group("(?i)(resend|repost)", tags) != NULL;
-    mail->version = find_number("(?i)(?:\\b|_|patch|rfc)v(\\d{1,3})(?![.\\d])", tags, 1);
-    mail->number = find_number("(?<![\\w.])(\\d{1,4})/\\d{1,4}\\b(?!\\.)", tags, 0);
-    mail->total = find_number("(?<![\\w.])\\d{1,4}/(\\d{1,4})\\b(?!\\.)", tags, 0);
-    const char *title = first_group("^(?:\\s*\\[[^]]*\\])*\\s*(.*)", subject);
-    mail->origin.subject = title && *title ? title : subject;
-}
-
 /* A bare diff may have no empty line at all. */
 static GString *headers_of(const GString *text)
 {
@@ -78,28 +61,99 @@ static GString *headers_of(const GString *text)
     return g_string_append_c(g_string_new_len(text->str, (gssize)size), '\n');
 }
 
+static int64_t read_date(const char *headers)
+{
+    const char *date = first_group("^Date: (?:\\w+, *)?(.+)", headers);
+    struct tm time = {0};
+    if (!date || !strptime(date, "%d %b %Y %T %z", &time))
+        return 0;
+    long zone = time.tm_gmtoff;
+    return timegm(&time) - zone;
+}
+
+static void read_ids(GString *headers, Mail *mail)
+{
+    g_string_replace(headers, "\n\t", " ", 0);
+    g_string_replace(headers, "\n ", " ", 0);
+    mail->origin.message_id = first_group("(?i)^Message-ID:\\h*(<[!-~]+?>)", headers->str);
+    mail->in_reply_to = first_group("(?i)^In-Reply-To:.*?(<[!-~]+?>)", headers->str);
+    mail->origin.references = first_group("(?i)^References:\\h*(<[ -~]+>)", headers->str);
+    if (!mail->origin.references)
+        mail->origin.references = mail->in_reply_to;
+}
+
 /* A subject in the body would hide the real one, so git gets the headers alone. */
 static bool read_headers(const Work *work, const GString *text, Mail *mail, GError **error)
 {
     g_autoptr(GString) headers = headers_of(text);
     if (g_str_equal(headers->str, "\n"))
         return true;
-    g_autoptr(GString) decoded = decode(work, headers, "-u", error);
-    if (!decoded)
+    g_autoptr(GString) decoded = decode(work, headers, "-u", NULL);
+    if (!decoded && !(decoded = decode(work, headers, "-n", error)))
         return false;
-    g_string_replace(headers, "\n\t", " ", 0);
-    g_string_replace(headers, "\n ", " ", 0);
-    mail->origin.message_id = first_group("(?i)^Message-ID:\\h*(<[!-~]+?>)", headers->str);
-    mail->origin.references = first_group("(?i)^References:\\h*(<[ -~]+>)", headers->str);
-    if (!mail->origin.references)
-        mail->origin.references = first_group("(?i)^In-Reply-To:\\h*(<[!-~]+?>)", headers->str);
+    read_ids(headers, mail);
+    mail->sender = first_group("^Email: (.+)", decoded->str);
+    /* The date in a file of git format-patch is that of the commit. */
+    if (mail->origin.message_id && !text_matches("\\A" FILE_START, headers->str))
+        mail->sent = read_date(decoded->str);
     mail->origin.mail_subject = first_group("^Subject: (.+)", decoded->str);
-    if (mail->origin.mail_subject)
-        read_tags(mail, mail->origin.mail_subject);
+    if (mail->origin.mail_subject) {
+        mail->subject = read_subject(mail->origin.mail_subject, mail->origin.references != NULL);
+        mail->origin.subject = mail->subject.title;
+    }
     return true;
 }
 
-static bool read_body(const Work *work, const GString *text, Mail *mail, GError **error)
+/* `what` is "insert" or "delet". */
+static unsigned count_in_diffstat(const char *patch, const char *what)
+{
+    const char *digits = first_group(
+        intern_printf("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed.* (\\d+) %s", what), patch);
+    return digits ? (unsigned)strtoul(digits, NULL, 10) : 0;
+}
+
+/* Git ends the message at the first "---" or diff, and calls the rest the patch. */
+static void read_trailers(const GString *message, const GString *patch, Mail *mail)
+{
+    g_autofree char *body = g_strconcat(message->str, patch->str, NULL);
+    mail->base_commit = first_group("^base-commit: ([0-9a-f]{7,64})\\s*$", body);
+    mail->prerequisites = all_groups(PREREQUISITE, body);
+    mail->is_signed_off = text_matches("^Signed-off-by: ", message->str);
+    mail->has_shortlog = text_matches("^\\S.* \\(\\d+\\):\\n  ", body);
+    mail->has_diffstat = text_matches("^ \\d+ files? changed", body);
+    if (!strstr(patch->str, "\n-- \n"))
+        mail->promised_lines =
+            count_in_diffstat(patch->str, "insert") + count_in_diffstat(patch->str, "delet");
+}
+
+static size_t find_start(const char *expression, const GString *text, size_t from)
+{
+    Match match = {.end = from};
+    return pattern_next(own_pattern(expression), text->str, text->len, &match) ? match.start
+                                                                               : text->len;
+}
+
+static void move_end(GString *from, size_t start, GString *to)
+{
+    g_string_append(to, from->str + start);
+    g_string_truncate(from, start);
+}
+
+/* Git would make one patch of a mail that has further ones attached, so those are cut off. */
+static void detach_patches(GString *message, GString *patch, GString *attached)
+{
+    if (find_start("^>?" FILE_START, patch, find_start(DIFF_START, patch, 0)) == patch->len)
+        return;
+    move_end(message, find_start("^>?" FILE_START, message, 0), attached);
+    move_end(patch, attached->len ? 0 : find_start("^>?" FILE_START, patch, 0), attached);
+    g_autofree char *unquoted =
+        pattern_replace(own_pattern("^>(?=" FILE_START ")"), attached->str, "");
+    g_string_assign(attached, unquoted);
+}
+
+/* `attached` may be NULL. */
+static bool read_body(const Work *work, const GString *text, Mail *mail, GString *attached,
+                      GError **error)
 {
     /* A wrong charset on the prose is no reason to stop. */
     g_autoptr(GString) decoded = decode(work, text, "-n", error);
@@ -111,20 +165,15 @@ static bool read_body(const Work *work, const GString *text, Mail *mail, GError 
     const char *address = first_group("^Email: (.+)", decoded->str);
     if (name && address)
         mail->origin.author = intern_printf("%s <%s>", name, address);
-    g_string_append(message, patch->str);
-    mail->base_commit = first_group("^base-commit: ([0-9a-f]{7,64})\\s*$", message->str);
-    mail->has_prerequisites = first_group("^prerequisite-(patch-id):", message->str) != NULL;
-    const char *second = first_group("^Subject: (\\[.*PATCH.*)", patch->str);
-    if (second && !mail->is_reply)
-        return fail(error, "it runs on into \"%s\" without a \"From \" line between them", second);
-    if (!strstr(patch->str, "\n-- \n"))
-        mail->promised_lines =
-            find_number("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed, (\\d+) insert",
-                        patch->str, 0) +
-            find_number("\\A(?:(?!diff |@@ ).*\\n)*? \\d+ files? changed.* (\\d+) delet",
-                        patch->str, 0);
-    if (first_group("^(diff --git |--- .*\\n\\+\\+\\+ |@@ -\\d)", patch->str))
+    bool is_cover = mail->subject.total && !mail->subject.number;
+    if (attached && !mail->subject.is_reply && !is_cover)
+        detach_patches(message, patch, attached);
+    read_trailers(message, patch, mail);
+    size_t start = find_start(DIFF_START, patch, 0);
+    if (start < patch->len) {
+        mail->runs_into = first_group("^Subject: (\\[.*PATCH.*)", patch->str + start);
         mail->diff = g_steal_pointer(&patch);
+    }
     return true;
 }
 
@@ -157,6 +206,60 @@ static GString *as_mailbox(const GString *text)
     return g_str_has_suffix(start, "\n") ? box : g_string_append_c(box, '\n');
 }
 
+static void free_text(void *text)
+{
+    g_string_free(text, true);
+}
+
+/* The text of each mail. */
+static GPtrArray *split_mailbox(const Work *work, const GString *text, GError **error)
+{
+    g_autoptr(GString) box = as_mailbox(text);
+    const char *printed = first_line(
+        git_own(work, WORDS("mailsplit", "-b", "--keep-cr", "--mboxrd", "-o."), box, error));
+    if (!printed)
+        return NULL;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(free_text);
+    for (unsigned next = 1, count = (unsigned)strtoul(printed, NULL, 10); next <= count;) {
+        GString *one = next_mail(work, &next, count, error);
+        if (!one)
+            return NULL;
+        g_ptr_array_add(texts, one);
+    }
+    return g_steal_pointer(&texts);
+}
+
+/* An attached patch counts as sent in answer to the mail that carries it. */
+static void inherit_headers(Mail *mail, const Mail *carrier)
+{
+    mail->origin.references = mail->in_reply_to = carrier->origin.message_id;
+    mail->sender = carrier->sender;
+    mail->sent = carrier->sent;
+}
+
+static bool read_mails(const Work *work, const GString *box, const char *name, const Mail *carrier,
+                       GPtrArray *mails, GError **error)
+{
+    g_autoptr(GPtrArray) texts = split_mailbox(work, box, error);
+    if (!texts)
+        return false;
+    EACH (const GString, text, texts) {
+        Mail *mail = g_new(Mail, 1);
+        *mail = (Mail){.origin.subject = g_intern_string(name)};
+        g_ptr_array_add(mails, mail);
+        g_autoptr(GString) attached = g_string_new(NULL);
+        if (!read_headers(work, text, mail, error) ||
+            !read_body(work, text, mail, carrier ? NULL : attached, error) ||
+            (attached->len && !read_mails(work, attached, name, mail, mails, error))) {
+            g_prefix_error(error, "cannot read the mail \"%s\": ", mail->origin.subject);
+            return false;
+        }
+        if (carrier)
+            inherit_headers(mail, carrier);
+    }
+    return true;
+}
+
 bool read_mailbox(const Work *work, const GString *text, const char *name, GPtrArray *mails,
                   GError **error)
 {
@@ -164,22 +267,7 @@ bool read_mailbox(const Work *work, const GString *text, const char *name, GPtrA
         return fail(error, "it is empty");
     if (!strchr(text->str, '\n') && strchr(text->str, '\r'))
         return fail(error, "its lines end in CR alone; save it with LF or CRLF");
-    g_autoptr(GString) box = as_mailbox(text);
-    const char *printed = first_line(
-        git_own(work, WORDS("mailsplit", "-b", "--keep-cr", "--mboxrd", "-o."), box, error));
-    if (!printed)
-        return false;
-    for (unsigned next = 1, count = (unsigned)strtoul(printed, NULL, 10); next <= count;) {
-        Mail *mail = g_new(Mail, 1);
-        *mail = (Mail){.origin.subject = g_intern_string(name), .version = 1};
-        g_ptr_array_add(mails, mail);
-        g_autoptr(GString) one = next_mail(work, &next, count, error);
-        if (!one || !read_headers(work, one, mail, error) || !read_body(work, one, mail, error)) {
-            g_prefix_error(error, "cannot read the mail \"%s\": ", mail->origin.subject);
-            return false;
-        }
-    }
-    return true;
+    return read_mails(work, text, name, NULL, mails, error);
 }
 
 void mail_free(void *pointer)
@@ -187,5 +275,6 @@ void mail_free(void *pointer)
     Mail *mail = pointer;
     if (mail->diff)
         g_string_free(mail->diff, true);
+    g_strfreev(mail->prerequisites);
     g_free(mail);
 }

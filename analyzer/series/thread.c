@@ -1,146 +1,176 @@
-/* Picks one whole series out of a thread. */
+/* Who answers whom, and which mails are patches, cover letters or only talk about them. */
 #include "series/input.h"
 
-enum { MISSING_SHOWN = 10 };
+#include "base/pattern.h"
 
-static bool is_cover(const Mail *mail)
+/* The ids that a mail refers to, the nearest last. */
+static char **referred_ids(const Mail *mail)
 {
-    return mail->total && !mail->number;
+    const char *references = mail->origin.references;
+    g_autofree char *all = g_strconcat(references ? references : "", mail->in_reply_to, NULL);
+    return all_groups("(<[^<> ]+>)", all);
 }
 
-static bool is_posting(const Mail *mail)
+bool descends_from(const Mail *below, const Mail *ancestor)
 {
-    return !mail->is_reply && (mail->diff || mail->total);
+    while (below && below != ancestor)
+        below = below->parent;
+    return below != NULL;
 }
 
-static const char *title(const Mail *mail)
+/* Forged headers cannot make a circle. */
+static void find_parent(Mail *mail, GHashTable *by_id)
 {
-    return mail->origin.mail_subject ? mail->origin.mail_subject : mail->origin.subject;
-}
-
-static unsigned choose_version(const Series *series, const GPtrArray *mails)
-{
-    unsigned highest = 0;
-    EACH (const Mail, mail, mails)
-        if (is_posting(mail))
-            highest = MAX(highest, mail->version);
-    return series->request.revision ? series->request.revision : highest;
-}
-
-static unsigned find_total(const GPtrArray *mails, unsigned version)
-{
-    EACH (const Mail, mail, mails)
-        if (is_posting(mail) && mail->version == version && mail->total)
-            return mail->total;
-    return 0;
-}
-
-static bool takes_same_place(const Mail *a, const Mail *b)
-{
-    if (a->total || b->total)
-        return a->total && b->total && a->number == b->number;
-    return a->origin.subject == b->origin.subject &&
-           (g_string_equal(a->diff, b->diff) || a->is_resent != b->is_resent ||
-            (a->origin.message_id && a->origin.message_id == b->origin.message_id));
-}
-
-static bool fail_as_mixed(const Mail *a, const Mail *b, GError **error)
-{
-    return fail(error,
-                "\"%s\" and \"%s\" are not of one series; --as-given takes all patches in the "
-                "order of the input",
-                title(a), title(b));
-}
-
-/* Of two copies the later one counts, unless only the earlier one is a RESEND or has a diff. */
-static bool take(Series *series, GPtrArray *chosen, Mail *mail, GError **error)
-{
-    for (unsigned i = 0; i < chosen->len; i++) {
-        const Mail *known = chosen->pdata[i];
-        if (known->total != mail->total)
-            return fail_as_mixed(known, mail, error);
-        if (!takes_same_place(known, mail))
-            continue;
-        bool both = known->diff && mail->diff;
-        if (both && known->origin.subject != mail->origin.subject)
-            return fail_as_mixed(known, mail, error);
-        if (both ? mail->is_resent >= known->is_resent : !known->diff)
-            chosen->pdata[i] = mail;
-        if (both && !g_string_equal(known->diff, mail->diff))
-            series_note(series, "two copies of \"%s\" differ; took the newer one", title(mail));
-        return true;
+    g_auto(GStrv) ids = referred_ids(mail);
+    for (unsigned i = g_strv_length(ids); i-- && !mail->parent;) {
+        Mail *answered = g_hash_table_lookup(by_id, g_intern_string(ids[i]));
+        if (answered && !descends_from(answered, mail))
+            mail->parent = answered;
     }
-    g_ptr_array_add(chosen, mail);
-    return true;
 }
 
-static int compare_numbers(const void *a, const void *b)
+/* Two mails are in one thread if they name the same id, even one that the input lacks. */
+static void join_thread(const GPtrArray *mails, Mail *mail, const char *id, GHashTable *namers)
 {
-    return (int)(*(Mail *const *)a)->number - (int)(*(Mail *const *)b)->number;
+    const Mail *other = g_hash_table_lookup(namers, id);
+    g_hash_table_insert(namers, (void *)id, mail);
+    unsigned old = mail->thread;
+    if (!other || other->thread == old)
+        return;
+    EACH (Mail, member, mails)
+        if (member->thread == old)
+            member->thread = other->thread;
 }
 
-static bool check_complete(const GPtrArray *chosen, unsigned total, const char *what,
-                           GError **error)
+static void link_mails(const GPtrArray *mails)
 {
-    g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
-    EACH (const Mail, mail, chosen) {
-        if (mail->number && !mail->diff)
-            return fail(error, "%s is incomplete: \"%s\" holds no diff", what, title(mail));
-        g_hash_table_add(present, GUINT_TO_POINTER(mail->number));
-    }
-    g_autoptr(GString) missing = g_string_new(NULL);
-    unsigned count = 0;
-    for (unsigned number = 1; number <= total; number++)
-        if (!g_hash_table_contains(present, GUINT_TO_POINTER(number)) && count++ < MISSING_SHOWN)
-            g_string_append_printf(missing, "%s%u/%u", missing->len ? ", " : "", number, total);
-    return !count || fail(error, "%s is incomplete: %s%s %s missing", what, missing->str,
-                          count > MISSING_SHOWN ? " and more" : "", count > 1 ? "are" : "is");
-}
-
-static bool choose_from_thread(Series *series, const GPtrArray *mails, GPtrArray *chosen,
-                               GError **error)
-{
-    unsigned version = choose_version(series, mails), total = find_total(mails, version);
-    unsigned replies = 0, others = 0;
+    g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) namers = g_hash_table_new(NULL, NULL);
+    unsigned position = 0;
     EACH (Mail, mail, mails) {
-        /* A patch without a number, sent in answer to a numbered one, is a suggestion. */
-        if (!is_posting(mail) || (total && !mail->total && mail->origin.references))
-            replies++;
-        else if (mail->version != version)
-            others++;
-        else if (!take(series, chosen, mail, error))
-            return false;
+        mail->thread = mail->position = position++;
+        if (mail->origin.message_id && !g_hash_table_contains(by_id, mail->origin.message_id))
+            g_hash_table_insert(by_id, (void *)mail->origin.message_id, mail);
     }
-    if (others && !chosen->len)
-        return fail(error, "the input holds no v%u of the series", version);
-    if (replies)
-        series_note(series, "skipped %u %s", replies, replies == 1 ? "reply" : "replies");
-    if (others)
-        series_note(series, "took v%u of the series, and no mail of another version", version);
-    g_ptr_array_sort(chosen, compare_numbers);
-    if (check_complete(chosen, total, intern_printf("v%u of the series", version), error))
-        return true;
-    if (others)
-        g_prefix_error(error, "versions are never mixed (--revision N takes another), and ");
+    EACH (Mail, mail, mails) {
+        find_parent(mail, by_id);
+        if (mail->origin.message_id)
+            join_thread(mails, mail, mail->origin.message_id, namers);
+        g_auto(GStrv) ids = referred_ids(mail);
+        for (char **id = ids; *id; id++)
+            join_thread(mails, mail, g_intern_string(*id), namers);
+    }
+}
+
+static bool is_about(const Mail *mail, const Mail *other)
+{
+    return other != mail && (other->thread == mail->thread || same_title(mail, other));
+}
+
+static bool same_number(const Subject *a, const Subject *b)
+{
+    return a->total > 1 && a->total == b->total && a->number == b->number;
+}
+
+/* A reply that comes without what it answers was picked by the user for its diff. */
+static bool is_reply(const GPtrArray *mails, const Mail *mail)
+{
+    if (!mail->subject.is_reply || !mail->diff)
+        return mail->subject.is_reply;
+    EACH (const Mail, other, mails)
+        if (is_about(mail, other) ||
+            (other != mail && same_number(&mail->subject, &other->subject)))
+            return true;
     return false;
 }
 
-GPtrArray *choose_mails(Series *series, const GPtrArray *mails, GError **error)
+/* A robot that is not known by its subject still repeats that of the patch, without "[PATCH]". */
+static bool is_notice_of(const Mail *mail, const Mail *patch)
 {
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    if (series->request.as_given)
-        g_ptr_array_extend(chosen, (GPtrArray *)mails, NULL, NULL);
-    else if (!choose_from_thread(series, mails, chosen, error))
-        return NULL;
-    bool any = false;
-    EACH (Mail, mail, chosen) {
-        /* A cover letter may show the diff of the whole series. */
-        if (is_cover(mail) && mail->diff)
-            g_string_free(g_steal_pointer(&mail->diff), true);
-        any |= mail->diff != NULL;
+    const Subject *its = &mail->subject, *original = &patch->subject;
+    if (!patch->diff || original->is_notice || original->is_reply)
+        return false;
+    if (its->is_notice)
+        return is_about(mail, patch);
+    return mail->parent == patch && mail->sender != patch->sender && original->says_patch &&
+           !its->says_patch && its->key && original->key && strstr(its->key, original->key) &&
+           !g_str_has_prefix(its->key, "revert");
+}
+
+/* A notice without its patch is the only copy of that. */
+static bool is_notice(const GPtrArray *mails, const Mail *mail)
+{
+    if (!mail->diff)
+        return mail->subject.is_notice;
+    EACH (const Mail, patch, mails)
+        if (is_notice_of(mail, patch))
+            return true;
+    return false;
+}
+
+static bool is_answered_by_patch(const GPtrArray *mails, const Mail *mail)
+{
+    EACH (const Mail, other, mails)
+        if (other->parent == mail && other->diff && !other->subject.is_reply &&
+            other->sender == mail->sender)
+            return true;
+    return false;
+}
+
+/* A cover letter may show a diff, and some people count their patches from 0. */
+static bool is_cover(const GPtrArray *mails, const Mail *mail)
+{
+    if (mail->subject.total)
+        return !mail->subject.number && !(mail->diff && mail->is_signed_off && !mail->has_shortlog);
+    return !mail->diff &&
+           ((mail->has_shortlog && mail->subject.says_patch) || is_answered_by_patch(mails, mail));
+}
+
+/* One whose diff is lost or unreadable must be missed. */
+static bool is_meant_as_patch(const Mail *mail)
+{
+    return mail->diff || mail->is_patch_file ||
+           (mail->subject.says_patch &&
+            (mail->subject.total || mail->has_diffstat || mail->is_signed_off));
+}
+
+static Role find_role(const GPtrArray *mails, const Mail *mail)
+{
+    if (is_reply(mails, mail) || is_notice(mails, mail))
+        return ROLE_REPLY;
+    if (is_cover(mails, mail))
+        return ROLE_COVER;
+    return is_meant_as_patch(mail) ? ROLE_PATCH : ROLE_REPLY;
+}
+
+const Mail *nearest_posted(const Mail *mail)
+{
+    const Mail *above = mail->parent;
+    while (above && above->role == ROLE_REPLY)
+        above = above->parent;
+    return above;
+}
+
+/* Senders forget the version on all but the cover letter or the first patch. */
+static unsigned find_version(const Mail *mail)
+{
+    const Mail *above = nearest_posted(mail);
+    if (mail->subject.version || mail->role != ROLE_PATCH || !above || !mail->subject.total)
+        return mail->subject.version;
+    bool same_series = above->subject.total == mail->subject.total ||
+                       (above->role == ROLE_COVER && above == mail->parent);
+    return same_series ? find_version(above) : 0;
+}
+
+void read_threads(const GPtrArray *mails)
+{
+    link_mails(mails);
+    EACH (Mail, mail, mails)
+        mail->role = find_role(mails, mail);
+    EACH (Mail, mail, mails) {
+        /* The numbers in such a subject are those of another mail. */
+        if (mail->subject.is_reply || mail->subject.is_notice)
+            mail->subject.number = mail->subject.total = 0;
+        mail->subject.version = find_version(mail);
     }
-    if (!any)
-        fail(error, "%s holds no patch, replies aside",
-             g_str_equal(series->request.input, "-") ? "standard input" : series->request.input);
-    return any ? g_steal_pointer(&chosen) : NULL;
 }
