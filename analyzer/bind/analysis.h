@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *drafts;        /* Draft */
     GArray *area_stores;      /* AreaStore */
     GArray *broken_contracts; /* BrokenContract */
+    GArray *ties;             /* Where: the places that tie a draft to the selected files */
     Digest premises;          /* of the probes and the boot, on which every task rests */
     GArray *excuses;          /* Excuse; only if the model is to be described */
 } Analysis;

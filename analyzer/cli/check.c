@@ -42,6 +42,9 @@ static Status run_check(const Options *given, GError **error)
         subject.paths->len ? selection_new(session.build, subject.paths) : NULL;
     session.check.selection = selection;
     session.check.map = !selection && g_str_equal(options->chosen_format->name, "html");
+    /* One that is not found again would be taken to have moved into the selection. */
+    if (selection && options->baseline_run)
+        narrow_searched_findings(selection, options->baseline_run);
     g_autoptr(Results) results = session_check(&session, error);
     if (!results)
         return STATUS_INCOMPLETE;

@@ -15,9 +15,9 @@ static const char KEPT_VARIABLES[] =
     "PTEFLOW_\\w+|CROSS_COMPILE|KC(PP)?FLAGS|LLVM\\w*)$";
 
 /* All but those with which we steer make ourselves. */
-static const char MODULE_VARIABLE[] =
-    "\\A(?!(?:C|CF|CHECK|CHECKFLAGS|M|MO|O|V|ARCH|obj|need-\\w+|single-build|KBUILD_(?:EXTMOD|"
-    "OUTPUT)\\w*)[:+?]*=)[\\w.-]+[:+?]*=";
+static const char MODULE_VARIABLE[] = "\\A(?!(?:C|CF|CHECK|CHECKFLAGS|M|MO|O|V|ARCH|obj|need-\\w+|"
+                                      "single-build|KBUILD_(?:CHECKSRC|EXTMOD|"
+                                      "OUTPUT)\\w*)[:+?]*=)[\\w.-]+[:+?]*=";
 
 typedef struct {
     char **compiler; /* what kbuild passes: flags, then the source */

@@ -17,6 +17,15 @@ void narrow_findings(const Selection *selection, Results *results)
             g_ptr_array_remove_index(results->findings, i);
 }
 
+void narrow_searched_findings(const Selection *selection, Results *results)
+{
+    for (unsigned i = results->findings->len; i-- > 0;) {
+        const Finding *finding = results->findings->pdata[i];
+        if (!g_str_equal(finding->engine, "flow") && !is_about(selection, finding))
+            g_ptr_array_remove_index(results->findings, i);
+    }
+}
+
 static void narrow_notes(const Selection *selection, GArray *notes)
 {
     for (unsigned i = notes->len; i-- > 0;) {

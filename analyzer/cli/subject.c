@@ -94,8 +94,7 @@ bool find_subject(Subject *subject, const Options *options, GError **error)
         if (!take_path(subject, *name, error))
             return false;
     subject->options.module = subject->module.folder ? &subject->module : NULL;
-    if (tree && !subject->module.folder && !options->database && is_kernel_tree(tree) &&
-        !has_source(tree))
+    if (tree && !subject->module.folder && !options->database && is_headers_package(tree))
         return fail(error,
                     "%s has a kernel's headers and not its source, so only an external module can "
                     "be checked against it: run pteflow check %s MODULE",

@@ -29,6 +29,11 @@ bool has_source(const char *tree)
     return is_file(child(tree, "init/main.c"));
 }
 
+bool is_headers_package(const char *folder)
+{
+    return is_kernel_tree(folder) && is_directory(child(folder, "scripts")) && !has_source(folder);
+}
+
 const char *tree_of_build(const char *folder)
 {
     if (!is_file(child(folder, ".config")))

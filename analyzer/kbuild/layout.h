@@ -10,6 +10,8 @@ const char *without_links(const char *path);
 /* Whether it is the top of a kernel's source or headers. */
 bool is_kernel_tree(const char *folder);
 bool has_source(const char *tree);
+/* Whether it has what a module needs to be built, and no source. */
+bool is_headers_package(const char *folder);
 /* The tree that a build folder was made from, which may be the folder itself, or NULL. */
 const char *tree_of_build(const char *folder);
 /* The tree that the path lies in, or NULL. */

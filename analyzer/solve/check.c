@@ -126,9 +126,8 @@ static bool analyse(Analysis *analysis, GError **error)
                         g_array_index(analysis->broken_contracts, BrokenContract, i).check->code);
     survey_stores(analysis);
     record_failures(analysis);
-    g_autoptr(GArray) ties = tie_drafts_to_selection(analysis);
     finish_drafts(analysis);
-    drop_needless_ties(analysis, ties);
+    drop_needless_ties(analysis);
     if (analysis->options->map)
         analysis->results->map = draw_map(analysis);
     note_budgets(analysis->results);
@@ -160,6 +159,7 @@ static Results *check_anew(const Model *model, const Build *build, Cache *cache,
     g_autoptr(GPtrArray) defined = g_ptr_array_new(), troubled = g_ptr_array_new(),
                          drafts = g_ptr_array_new_with_free_func(draft_free);
     g_autoptr(GArray) area_stores = g_array_new(false, false, sizeof(AreaStore)),
+                      ties = g_array_new(false, false, sizeof(Where)),
                       broken_contracts = g_array_new(false, false, sizeof(BrokenContract)),
                       excuses = options->describes_model ? g_array_new(false, false, sizeof(Excuse))
                                                          : NULL;
@@ -183,6 +183,7 @@ static Results *check_anew(const Model *model, const Build *build, Cache *cache,
                          .drafts = drafts,
                          .area_stores = area_stores,
                          .broken_contracts = broken_contracts,
+                         .ties = ties,
                          .excuses = excuses};
     bool done = analyse(&analysis, error);
     if (done && is_repeatable(&analysis))

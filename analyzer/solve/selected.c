@@ -28,20 +28,47 @@ static bool has_selected_place(const Selection *selection, const Finding *findin
     return false;
 }
 
-GArray *tie_drafts_to_selection(const Analysis *analysis)
+static void *cause_of(const Finding *finding)
+{
+    return (void *)intern_printf("%s %s:%u:%u %s", finding->rule, finding->where.file,
+                                 finding->where.line, finding->where.column, finding->message);
+}
+
+/* Those that come about without the selected code. */
+static GHashTable *list_other_causes(const Survey *survey)
+{
+    GHashTable *causes = g_hash_table_new(NULL, NULL);
+    EACH (const Task, task, survey->tasks)
+        EACH (const Draft, draft, task->drafts)
+            if (!draft->is_for_callers && !is_selected(survey->analysis, task->function))
+                g_hash_table_add(causes, cause_of(draft->finding));
+    return causes;
+}
+
+static void tie_draft(const Analysis *analysis, const Task *task, Finding *finding,
+                      GHashTable *other_causes)
 {
     const Selection *selection = analysis->options->selection;
-    GArray *ties = g_array_new(false, false, sizeof(Where));
-    EACH (const Draft, draft, analysis->drafts) {
-        const Finding *finding = draft->finding;
-        const Where *tie = first_selected(selection, finding);
-        /* One without a store is never moved. */
-        if (!tie || !finding->places->len || has_selected_place(selection, finding))
-            continue;
-        g_array_append_val(ties, *tie);
-        g_array_append_val(finding->places, *tie);
-    }
-    return ties;
+    /* One without a store is never moved. */
+    if (!finding->places->len || has_selected_place(selection, finding))
+        return;
+    const Where *tie = first_selected(selection, finding);
+    Where root = program_where(analysis->program, task->function, task->function->body->position);
+    if (!tie && is_selected(analysis, task->function) &&
+        !g_hash_table_contains(other_causes, cause_of(finding)))
+        tie = &root;
+    if (!tie)
+        return;
+    g_array_append_val(analysis->ties, *tie);
+    g_array_append_val(finding->places, *tie);
+}
+
+void tie_drafts_to_selection(const Survey *survey)
+{
+    g_autoptr(GHashTable) other_causes = list_other_causes(survey);
+    EACH (const Task, task, survey->tasks)
+        EACH (const Draft, draft, task->drafts)
+            tie_draft(survey->analysis, task, draft->finding, other_causes);
 }
 
 static bool is_among(const GArray *places, const Where *place)
@@ -52,7 +79,7 @@ static bool is_among(const GArray *places, const Where *place)
     return false;
 }
 
-void drop_needless_ties(const Analysis *analysis, const GArray *ties)
+void drop_needless_ties(const Analysis *analysis)
 {
     EACH (Finding, finding, analysis->results->findings)
         for (unsigned i = finding->places->len; i-- > 0;) {
@@ -60,7 +87,7 @@ void drop_needless_ties(const Analysis *analysis, const GArray *ties)
             bool is_named = !where_compare(place, &finding->where);
             for (unsigned k = 0; k < finding->trace->len; k++)
                 is_named |= !where_compare(place, &g_array_index(finding->trace, Note, k).where);
-            if (is_named && is_among(ties, place) &&
+            if (is_named && is_among(analysis->ties, place) &&
                 !g_hash_table_contains(analysis->results->stores_by_place, place))
                 g_array_remove_index(finding->places, i);
         }

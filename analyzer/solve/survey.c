@@ -7,6 +7,7 @@
 #include "solve/callers.h"
 #include "solve/describe.h"
 #include "solve/publish.h"
+#include "solve/selected.h"
 #include "solve/unseen.h"
 #include "solve/wants.h"
 
@@ -146,6 +147,8 @@ void survey_stores(Analysis *analysis)
         work_through(&survey);
     if (analysis->excuses)
         describe_model(analysis, enclosing);
+    if (analysis->options->selection)
+        tie_drafts_to_selection(&survey);
     publish_tasks(&survey);
     if (analysis->options->selection)
         publish_unseen_calls(&survey);

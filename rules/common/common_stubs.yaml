@@ -1,6 +1,6 @@
 # What the kernel's C files do with the flags that a module gives them. These stand in where there
 # are only headers. docs/modules.md explains them, and test_kernel_modules.py compares them with
-# the real code.
+# the real code of x86.
 model: x86, arm64, riscv
 
 includes: [pteflow_stubs.h]
@@ -57,3 +57,27 @@ stubs:
        __page_table_check_pmd_clear, __page_table_check_pud_clear]
     code: void LEAF(void) {}
     reason: The accessors show these each entry, and they only count its pages.
+---
+model: arm64, riscv
+
+stubs:
+  - names: [ioremap_prot, __ioremap_prot, generic_ioremap_prot]
+    code: >
+      void *LEAF(phys_addr_t address, size_t size, pgprot_t prot) {
+      vmap_pte_range(pgprot_nx(prot)); return pteflow_any_entry(); }
+    reason: Maps a device for the kernel, and never as code.
+  - names: [__sync_icache_dcache, mte_sync_tags, flush_icache_pte]
+    code: void LEAF(void) {}
+    reason: The accessors show these each entry, and they work on its page.
+---
+model: arm64
+
+stubs:
+  - names: [__contpte_try_fold, __contpte_try_unfold]
+    code: void LEAF(void) {}
+    reason: These write entries again with or without PTE_CONT, and with the other flags that they had.
+  - names: contpte_set_ptes
+    code: >
+      void LEAF(struct mm_struct *mm, unsigned long address, pte_t *place, pte_t entry, unsigned int count) {
+      __set_ptes(mm, address, place, pteflow_any() ? pte_mkcont(entry) : pte_mknoncont(entry), count); }
+    reason: Stores a run of entries, with PTE_CONT where it can.

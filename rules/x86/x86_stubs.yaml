@@ -53,30 +53,30 @@ stubs:
 
   - names: __change_page_attr_set_clr
     code: >
-      int LEAF(pteval_t set, pteval_t clear) {
+      int LEAF(struct mm_struct *space, unsigned long long set, unsigned long long clear) {
       pte_t *place = pteflow_any_entry(), old = *place;
       pteval_t flags = (pte_flags(old) & ~clear) | set;
       if (!(flags & _PAGE_PRESENT)) flags &= ~_PAGE_GLOBAL;
-      if (!pte_none(old)) set_pte_at(&init_mm, 0, place, pfn_pte(pte_pfn(old), __pgprot(flags)));
+      if (!pte_none(old)) *place = pfn_pte(pte_pfn(old), __pgprot(flags));
       return pteflow_any(); }
     reason: Changes an entry of the kernel in place, for all of set_memory_*().
-  - {names: [set_memory_ro, set_pages_ro], code: "int LEAF(void) { return __change_page_attr_set_clr(0, _PAGE_RW | _PAGE_DIRTY); }", reason: Takes a right away.}
-  - {names: set_memory_nx, code: "int LEAF(void) { return __change_page_attr_set_clr(_PAGE_NX & __supported_pte_mask, 0); }", reason: Likewise.}
-  - {names: set_memory_rw, code: "int LEAF(void) { return __change_page_attr_set_clr(_PAGE_RW, 0); }", reason: Gives a right.}
-  - {names: set_memory_x, code: "int LEAF(void) { return __change_page_attr_set_clr(0, _PAGE_NX); }", reason: Likewise.}
-  - {names: set_memory_rox, code: "int LEAF(void) { return __change_page_attr_set_clr(0, _PAGE_RW | _PAGE_DIRTY | _PAGE_NX); }", reason: Makes code of data.}
-  - {names: [set_memory_np, set_memory_np_noalias], code: "int LEAF(void) { return __change_page_attr_set_clr(0, _PAGE_PRESENT); }", reason: Unmaps.}
-  - {names: set_memory_global, code: "int LEAF(void) { return __change_page_attr_set_clr(_PAGE_GLOBAL, 0); }", reason: What its name says.}
-  - {names: set_memory_nonglobal, code: "int LEAF(void) { return __change_page_attr_set_clr(0, _PAGE_GLOBAL); }", reason: Likewise.}
+  - {names: [set_memory_ro, set_pages_ro], code: "int LEAF(void) { return pteflow_change(0, _PAGE_RW | _PAGE_DIRTY); }", reason: Takes a right away.}
+  - {names: set_memory_nx, code: "int LEAF(void) { return pteflow_change(_PAGE_NX & __supported_pte_mask, 0); }", reason: Likewise.}
+  - {names: set_memory_rw, code: "int LEAF(void) { return pteflow_change(_PAGE_RW, 0); }", reason: Gives a right.}
+  - {names: set_memory_x, code: "int LEAF(void) { return pteflow_change(0, _PAGE_NX); }", reason: Likewise.}
+  - {names: set_memory_rox, code: "int LEAF(void) { return pteflow_change(0, _PAGE_RW | _PAGE_DIRTY | _PAGE_NX); }", reason: Makes code of data.}
+  - {names: [set_memory_np, set_memory_np_noalias], code: "int LEAF(void) { return pteflow_change(0, _PAGE_PRESENT); }", reason: Unmaps.}
+  - {names: set_memory_global, code: "int LEAF(void) { return pteflow_change(_PAGE_GLOBAL, 0); }", reason: What its name says.}
+  - {names: set_memory_nonglobal, code: "int LEAF(void) { return pteflow_change(0, _PAGE_GLOBAL); }", reason: Likewise.}
   - names: [set_memory_uc, set_pages_uc, set_pages_array_uc]
-    code: int LEAF(void) { return __change_page_attr_set_clr(pteflow_with_cache_type(0), 0); }
+    code: int LEAF(void) { return pteflow_change(pteflow_with_cache_type(0), 0); }
     reason: Adds the bits of a cache type.
   - names: [set_memory_wc, set_pages_array_wc]
-    code: int LEAF(void) { return __change_page_attr_set_clr(pteflow_with_cache_type(0), _PAGE_PWT | _PAGE_PCD | _PAGE_PAT); }
+    code: int LEAF(void) { return pteflow_change(pteflow_with_cache_type(0), _PAGE_PWT | _PAGE_PCD | _PAGE_PAT); }
     reason: Puts them in the place of the old ones.
   - names: [set_memory_wb, set_pages_wb, set_pages_array_wb]
-    code: int LEAF(void) { return __change_page_attr_set_clr(0, _PAGE_PWT | _PAGE_PCD | _PAGE_PAT); }
+    code: int LEAF(void) { return pteflow_change(0, _PAGE_PWT | _PAGE_PCD | _PAGE_PAT); }
     reason: Write-back has none.
   - names: [set_memory_encrypted, set_memory_decrypted]
-    code: int LEAF(void) { return __change_page_attr_set_clr(0, 0); }
+    code: int LEAF(void) { return pteflow_change(0, 0); }
     reason: Changes one high bit of the frame, and no flag.

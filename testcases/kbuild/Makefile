@@ -15,7 +15,7 @@ PROBE := $(shell sh $(srctree)/scripts/probe.sh)
 -include include/config/auto.conf
 OPTION := $(CONFIG_A)
 build := -f $(srctree)/scripts/Makefile.build obj
-build-dir := .
+build-dir := $(or $(M),.)
 
 .PHONY: defconfig olddefconfig syncconfig prepare scripts modules $(build-dir)
 defconfig:

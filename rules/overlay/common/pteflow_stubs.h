@@ -7,8 +7,11 @@ unsigned long pteflow_any_frame(void);
 /* Stubs that others call. They have the names of the model's contexts, and simpler parameters. */
 void vmap_pte_range(pgprot_t prot);
 void vmap_pfn_apply(pgprot_t prot);
-int __change_page_attr_set_clr(unsigned long long set, unsigned long long clear);
+int __change_page_attr_set_clr(struct mm_struct *space, unsigned long long set,
+                               unsigned long long clear);
 
+/* x86: sets and clears flags in an entry of the kernel. */
+#define pteflow_change(set, clear) __change_page_attr_set_clr(&init_mm, set, clear)
 /* x86: the flags with some other cache type. */
 #define pteflow_with_cache_type(flags)                                                             \
     (((flags) & ~(_PAGE_PWT | _PAGE_PCD | _PAGE_PAT)) | cachemode2protval(1))
