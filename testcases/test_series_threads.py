@@ -84,6 +84,11 @@ class Threads(SeriesTest):
         self.assert_takes("a b c d e", *SERIES, mail("c", "[PATCH v3] add c", answers="b"),
                           mail("d", "[PATCH v2 1/2] add d"), mail("e", "[PATCH v2 2/2] add e"))
 
+    def test_cover_letter_alone_replaces_nothing(self):
+        self.assert_takes("a c", mail("a", "[PATCH] add a"),
+                          mail("0", "[PATCH v2 0/1] add c", "", answers="a"),
+                          mail("c", "[PATCH v3] add c"))
+
     def test_patches_with_one_title(self):
         self.assert_takes("a b", mail("a", "[PATCH] fix"), mail("b", "[PATCH] fix", answers="a"))
 

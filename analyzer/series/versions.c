@@ -146,14 +146,14 @@ static GPtrArray *list_files(const Posting *posting)
     return files;
 }
 
-/* A cover letter alone does not show its files. */
+/* If `a` is only a cover letter, nothing shows its files. */
 static bool may_share_file(const Posting *a, const Posting *b)
 {
     g_autoptr(GPtrArray) files = list_files(a), others = list_files(b);
     EACH (const char, file, files)
         if (g_ptr_array_find(others, file, NULL))
             return true;
-    return !a->patches->len || !b->patches->len;
+    return !a->patches->len;
 }
 
 /* A single patch replaces a series only under the title of its cover letter. */
@@ -184,6 +184,8 @@ static bool replaces_as_series(const Posting *older, const Posting *newer)
 
 static bool replaces(const Posting *older, const Posting *newer)
 {
+    if (older->patches->len && !newer->patches->len)
+        return false;
     bool is_single = newer->patches->len == 1 && (newer->total == 1 || !newer->cover);
     return is_single ? replaces_as_single(older, newer) : replaces_as_series(older, newer);
 }
