@@ -242,6 +242,22 @@ class Contents(SeriesTest):
         self.assert_refused(cut, "patch 1/1 .* cut short, with 4 of the 6 changed lines")
         self.assertEqual(outcome(self.series(cut, "--as-given")), [NOTHING])
 
+    def test_only_a_queue_applies_with_fuzz(self):
+        self.write("list", "".join(f"{n}\n" for n in range(20)))
+        self.start()
+        self.write("list", (self.tree / "list").read_text().replace("10", "ten"))
+        self.change(UNMAP, WRONG)
+        text, based = self.mails()[0], self.mails("--base=main")[0]
+        self.write("list", (self.tree / "list").read_text().replace("13", "moved on"))
+        self.save(text, "quilt/one")
+        for queue in self.save(text, "1.patch"), self.save("one\n", "quilt/series"):
+            report = self.series(queue)
+            self.assertEqual(outcome(report), [BREAKS])
+            self.assertIn("applies only with fuzz", notes(report))
+        self.assert_refused(self.save(text), "does not apply")
+        self.assert_refused(self.save(based.replace("base-commit: ", "base-commit: 1"), "2.patch"),
+                            "does not apply.*no base-commit")
+
     def test_binary_file(self):
         self.write("logo[1].bin", "\0a")
         self.start()

@@ -171,6 +171,18 @@ static bool apply_earlier(Series *series, const Mail *mail, const char *const *o
     return false;
 }
 
+/* Queues are made for quilt and patch, which may ignore two of the three lines of context. */
+static bool apply_with_fuzz(Series *series, const Mail *mail, GPtrArray *options)
+{
+    if (!mail->may_be_fuzzy)
+        return false;
+    g_ptr_array_add(options, "-C1");
+    if (!succeeded(git_apply(series->work, mail, false, (const char *const *)options->pdata, NULL)))
+        return false;
+    series_note(series, "\"%s\" applies only with fuzz", mail_title(mail));
+    return true;
+}
+
 static bool apply_mail(Series *series, const GPtrArray *mails, const Mail *mail, GHashTable *paths,
                        GError **error)
 {
@@ -185,8 +197,10 @@ static bool apply_mail(Series *series, const GPtrArray *mails, const Mail *mail,
     const char *const *options = (const char *const *)words->pdata;
     if (!succeeded(git_apply(work, mail, false, options, error)) &&
         !(mail->is_follow_up && apply_earlier(series, mail, options, &earlier))) {
-        bool applied = succeeded(git_apply(work, mail, true, WORDS("--cached", "--check"), NULL));
-        return blame_mail(mails, mail, applied ? "is already applied" : "does not apply", error);
+        if (succeeded(git_apply(work, mail, true, WORDS("--cached", "--check"), NULL)))
+            return blame_mail(mails, mail, "is already applied", error);
+        if (!apply_with_fuzz(series, mail, words))
+            return blame_mail(mails, mail, "does not apply", error);
     }
     g_clear_error(error);
     g_ptr_array_add(patch->parents, (void *)state_after(series, earlier));
@@ -226,6 +240,9 @@ bool apply_mails(Series *series, const GPtrArray *mails, GError **error)
         if (mail->diff)
             g_ptr_array_add(patches, mail);
     const char *lacking = choose_ground(series, mails);
+    /* Fuzz would hide that the base is not the one which the series names. */
+    EACH (Mail, mail, patches)
+        mail->may_be_fuzzy &= !series->base_commit && !*lacking;
     g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
     if (!index_base(series, patches, paths, error))
         return false;

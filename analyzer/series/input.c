@@ -86,8 +86,11 @@ static bool read_file(const Work *work, const char *path, GPtrArray *mails, GErr
         g_prefix_error(error, "%s: ", name);
         return false;
     }
-    if (mails->len == first + 1)
-        ((Mail *)mails->pdata[first])->is_patch_file = text_matches(PATCH_NAME, title);
+    for (unsigned i = first; i < mails->len; i++) {
+        Mail *mail = mails->pdata[i];
+        mail->may_be_fuzzy = text_matches(PATCH_NAME, title);
+        mail->is_patch_file = mail->may_be_fuzzy && mails->len == first + 1;
+    }
     return true;
 }
 
@@ -101,6 +104,7 @@ static bool read_quilt_entry(const Work *work, const char *folder, char **words,
     for (unsigned i = first; i < mails->len; i++) {
         Mail *mail = mails->pdata[i];
         has_diff |= mail->diff != NULL;
+        mail->may_be_fuzzy = true;
         /* The list says that it is a patch, even if it was once sent as number 0. */
         if (mails->len == first + 1)
             mail->subject.total = 0;

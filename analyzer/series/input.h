@@ -28,7 +28,8 @@ typedef struct Mail {
     char **prerequisites; /* the trailers that name them, whole */
 
     /* input.c */
-    bool is_patch_file; /* it is alone in a file that is named or listed as a patch */
+    bool is_patch_file; /* it is alone in a file that is named as a patch */
+    bool may_be_fuzzy;  /* it is in such a file, or in one that a quilt series lists */
     const char *strip;  /* quilt's -pN, or NULL */
     bool reversed;
 
