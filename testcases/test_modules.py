@@ -195,6 +195,15 @@ class WithHeaders(ModuleTest):
         done = self.run_check(self.kernel, self.module / "sub")
         self.assertEqual(re.findall(r"(?m)^(\S+\.c):", done.stdout), ["sub/b.c"])
 
+    def test_sources_beside_the_folder(self):
+        self.add({"../common/b.c": WRONG + f"#ifdef OFF\n{WRONG.replace('unmap', 'off')}#endif\n"},
+                 "obj-m := linked.o ../common/b.o\n")
+        (self.home / "common/c.c").write_text(WRONG)
+        (self.module / "linked.c").symlink_to("../common/c.c")
+        self.engines = "flow,cocci"
+        self.assertEqual([(Path(f["file"]).name, f["engine"]) for f in self.report()["findings"]],
+                         [("linked.c", "flow"), ("b.c", "flow"), ("b.c", "cocci")])
+
     def test_edits_are_seen_and_nothing_is_written(self):
         self.assertEqual(len(self.report()["findings"]), 1)
         self.add({"a.c": WRONG, "b.c": WRONG.replace("unmap", "other")})

@@ -79,11 +79,12 @@ const char *module_around(const char *path)
 
 bool lies_in_module(const Build *build, const char *path)
 {
-    if (!build->module || !path_lies_in(path, build->module))
+    if (!build->module)
         return false;
     const char *const kernel[] = {build->tree, build->view, build->directory};
     for (size_t i = 0; i < G_N_ELEMENTS(kernel); i++)
-        if (kernel[i] && path_lies_in(path, kernel[i]) && !path_lies_in(build->module, kernel[i]))
+        if (kernel[i] && path_lies_in(path, kernel[i]) &&
+            !(path_lies_in(path, build->module) && path_lies_in(build->module, kernel[i])))
             return false;
     return true;
 }
@@ -96,7 +97,9 @@ static bool is_taken(const Build *build, const char *name)
 
 const char *name_in_module(const Build *build, const char *path)
 {
-    const char *name = lies_in_module(build, path) ? path + strlen(build->module) : "";
+    const char *name = lies_in_module(build, path) && path_lies_in(path, build->module)
+                           ? path + strlen(build->module)
+                           : "";
     return *name && !is_taken(build, name + 1) ? name + 1 : NULL;
 }
 

@@ -19,7 +19,8 @@ const char *tree_around(const char *path);
 /* The top folder of the external module that the path lies in, or NULL. */
 const char *module_around(const char *path);
 
-/* Whether the file is one of the build's external module. The kernel may lie within that. */
+/* Whether a source belongs to the build's external module, and not to the kernel. It may lie beside
+ * the module's folder, and the kernel may lie within that. */
 bool lies_in_module(const Build *build, const char *path);
 /* The name of one of its files in a report, and the path for such a name. NULL for other files. */
 const char *name_in_module(const Build *build, const char *path);

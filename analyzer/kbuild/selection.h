@@ -5,7 +5,8 @@
 
 typedef struct Selection {
     const Build *build;
-    GPtrArray *paths;    /* absolute, interned and without links */
+    GPtrArray *paths;  /* absolute, interned and without links */
+    GPtrArray *beside; /* if one is a module's folder, the files that it compiles from elsewhere */
     GHashTable *answers; /* by the name of a file */
 } Selection;
 
