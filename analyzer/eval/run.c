@@ -46,9 +46,14 @@ void run_free(Run *run)
     g_free(run);
 }
 
+void run_release(void *run)
+{
+    run_free(run);
+}
+
 Run *run_keep(Run *run)
 {
-    return task_own(run->program, run, (GDestroyNotify)run_free);
+    return task_own(run->program, run, run_release);
 }
 
 static Value argument_for(Run *run, Entity *function, const IrSlot *slot)

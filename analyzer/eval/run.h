@@ -122,6 +122,8 @@ const Guard *guard_add(Run *run, const Guard *guard, Term *condition);
 Run *run_new(Program *program, const RunOptions *options);
 Run *run_function(Program *program, Entity *function, const RunOptions *options);
 void run_free(Run *run);
+/* The same as a GDestroyNotify. Calling it through a cast would be undefined. */
+void run_release(void *run);
 /* Lets it live as long as the task, or outside one the program, since others refer to its values.
  */
 Run *run_keep(Run *run);

@@ -23,9 +23,8 @@ Run *keeper_of(Entity *variable)
 {
     Contents *contents = NOTE_OF(contents, variable, Contents);
     if (!contents->keeper)
-        contents->keeper =
-            program_own(variable->program, run_new(variable->program, &(RunOptions){0}),
-                        (GDestroyNotify)run_free);
+        contents->keeper = program_own(variable->program,
+                                       run_new(variable->program, &(RunOptions){0}), run_release);
     return contents->keeper;
 }
 
