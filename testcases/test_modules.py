@@ -198,7 +198,7 @@ class WithHeaders(ModuleTest):
     def test_sources_beside_the_folder(self):
         self.add({"../common/b.c": WRONG + f"#ifdef OFF\n{WRONG.replace('unmap', 'off')}#endif\n"},
                  "obj-m := linked.o ../common/b.o\n")
-        (self.home / "common/c.c").write_text(WRONG)
+        (self.module / "a.c").rename(self.home / "common/c.c")
         (self.module / "linked.c").symlink_to("../common/c.c")
         self.engines = "flow,cocci"
         self.assertEqual([(Path(f["file"]).name, f["engine"]) for f in self.report()["findings"]],
