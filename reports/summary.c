@@ -63,10 +63,20 @@ static void write_coverage(const Results *results, const TextStyle *style, GStri
 void report_summary(const Results *results, const TextStyle *style, GString *out)
 {
     write_notes(results->limits, SEVERITY_NOTE, "", style, out);
+    for (unsigned i = 0; i < results->accepted_failures->len; i++) {
+        const Note *failure = &g_array_index(results->accepted_failures, Note, i);
+        write_line(failure->where, SEVERITY_NOTE,
+                   intern_printf("as in the baseline, %s", failure->text), style, out);
+    }
+    write_notes(results->choices, SEVERITY_NOTE, "", style, out);
     write_notes(results->failures, SEVERITY_ERROR, "", style, out);
     write_counts(results, out);
     if (results_ran(results, "flow"))
         write_coverage(results, style, out);
+    if (results->changed_lines)
+        g_string_append_printf(out, "pteflow: analysed %u of the %s about page tables\n",
+                               results->analysed_lines,
+                               counted(results->changed_lines, "changed line"));
     if (results->configurations->len)
         write_labelled("pteflow: configurations: ", listed(results->configurations), out);
     write_labelled("pteflow: engines: ", results->engines->len ? listed(results->engines) : "none",

@@ -10,7 +10,7 @@ BACKPORTS=trixie-backports
 
 # cpack runs `file`.
 BUILD_PACKAGES=(build-essential cmake pkg-config libclang-19-dev libpcre2-dev libbdd-dev
-    libglib2.0-dev libjansson-dev libyaml-dev libxxhash-dev file)
+    libglib2.0-dev libjansson-dev libyaml-dev libxxhash-dev picosat file)
 # For unpacking a kernel, configuring it and generating its headers.
 KBUILD_PACKAGES=(make gcc libc6-dev flex bison bc xz-utils git)
 # spatch loads libpython, on which its package does not depend; libpython3-dev names no version.

@@ -14,6 +14,9 @@ add_executable(test-terms test_terms.c)
 target_link_libraries(test-terms PRIVATE eval PkgConfig::CMOCKA)
 add_test(NAME terms COMMAND test-terms)
 set_tests_properties(terms PROPERTIES TIMEOUT 300)
+add_executable(test-config test_config.c)
+target_link_libraries(test-config PRIVATE config PkgConfig::CMOCKA)
+add_test(NAME config COMMAND test-config)
 
 option(PTEFLOW_SANITIZE "Build with AddressSanitizer and UBSan; with clang, the fuzzers too" OFF)
 add_subdirectory(fuzz)
@@ -35,7 +38,7 @@ if(PTEFLOW_SANITIZE)
 endif()
 
 add_custom_target(tests)
-add_dependencies(tests pteflow test-terms fuzzers)
+add_dependencies(tests pteflow test-terms test-config fuzzers)
 
 # The tests on a real kernel take turns, in one tree and cache for each version. The first unpacks it.
 set(kernel_home ${CMAKE_CURRENT_BINARY_DIR}/real-kernel)

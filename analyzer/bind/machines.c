@@ -84,7 +84,11 @@ static void answer(void *data)
 Machines machines_where(const MachineList *list, Term *condition)
 {
     Question question = {list, condition, {{0}}};
-    return bits_run(answer, &question) ? question.machines : machines_where(list, term_truth(true));
+    if (bits_run(answer, &question))
+        return question.machines;
+    for (unsigned i = 0; i < list->count; i++)
+        add(&question.machines, i);
+    return question.machines;
 }
 
 Machines machines_either(Machines a, Machines b)

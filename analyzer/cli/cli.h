@@ -41,6 +41,8 @@ typedef struct {
     Model *model;
     Cache *cache;
     Build *build;
+    BuildArch arch;
+    BuildRequest request;
     CheckOptions check;
     const Options *options;
     unsigned engines;
@@ -51,10 +53,22 @@ typedef struct {
 const char *find_worker(GError **error);
 const char *find_semantic_patches(GError **error);
 Model *load_model(const Options *options, GError **error);
+/* The two steps of session_open(). The second may be repeated with another request, and keeps the
+ * earlier build if it fails. */
+bool session_begin(Session *session, const Options *options, const char *tree, GError **error);
+bool session_open_build(Session *session, GError **error);
 bool session_open(Session *session, const Options *options, const char *tree, GError **error);
 void add_build_notes(const Build *build, Results *results);
 void session_close(Session *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_close)
+
+/* shipped.c */
+/* Points the request at a file with this text, whose path follows from it. */
+bool use_config_text(Session *session, const char *name, const char *text, GError **error);
+bool has_shipped(const Session *session, const Configuration *shipped);
+bool use_shipped(Session *session, const Configuration *shipped, GError **error);
+/* If --config names a shipped one, or there is no configuration at all. */
+bool choose_shipped(Session *session, GError **error);
 
 /* engines.c */
 /* May be called again after build_stand_in(). */

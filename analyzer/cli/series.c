@@ -1,11 +1,13 @@
 /* pteflow series */
-#include "cli/cli.h"
+#include "cli/reviews.h"
 
 #include "results/json.h"
-#include "series/review.h"
+
+#include <stdio.h>
+#include <unistd.h>
 
 static int revision;
-static gboolean as_given, trust_suppressions;
+static gboolean as_given, trust_suppressions, trust_build, fail_on_unknown, list_configurations;
 
 static const GOptionEntry ENTRIES[] = {
     {"revision", 0, 0, G_OPTION_ARG_INT, &revision,
@@ -14,12 +16,13 @@ static const GOptionEntry ENTRIES[] = {
      "Take every mail with a diff, in the order of the input", NULL},
     {"trust-suppressions", 0, 0, G_OPTION_ARG_NONE, &trust_suppressions,
      "Obey the suppression comments that the series adds", NULL},
+    {"trust-build", 0, 0, G_OPTION_ARG_NONE, &trust_build,
+     "Run the makefiles, Kconfig files and scripts as the series leaves them", NULL},
+    {"fail-on-unknown", 0, 0, G_OPTION_ARG_NONE, &fail_on_unknown,
+     "Exit 1 if a patch adds an unknown store, or turns one unknown", NULL},
+    {"list-configurations", 0, 0, G_OPTION_ARG_NONE, &list_configurations,
+     "Only say which configurations would be chosen", NULL},
     {0}};
-
-static Results *check_session(void *session, GError **error)
-{
-    return session_check(session, error);
-}
 
 /* Points the options at the base wherever the checkout differs from it. */
 static bool guard_options(Series *series, Options *copy, const char **tree, GError **error)
@@ -42,21 +45,62 @@ static bool guard_options(Series *series, Options *copy, const char **tree, GErr
     return baseline == copy->baseline || (copy->baseline_run = results_load(baseline, error));
 }
 
-static Status review(Series *series, const Options *options, const char *tree, GError **error)
+static Status list_choices(const Reviews *reviews, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    TextStyle style = style_for(reviews->options, STDOUT_FILENO);
+    write_notes(reviews->choices, SEVERITY_NOTE, "", &style, text);
+    return write_output(reviews->options, text, error);
+}
+
+static Status deliver_reviews(Reviews *reviews, GError **error)
+{
+    g_autoptr(Results) results = reviews_conclude(reviews);
+    Status status = deliver(reviews->options, reviews->model, results, error);
+    if (status != STATUS_CLEAN || !fail_on_unknown || !reviews->new_unknowns)
+        return status;
+    (void)fputs("pteflow: the series brings in an unknown store, and --fail-on-unknown is given\n",
+                stderr);
+    return STATUS_FINDINGS;
+}
+
+static Status review_as_configured(Reviews *reviews, Session *session, GError **error)
+{
+    if (reviews->only_lists)
+        return STATUS_CLEAN;
+    if (!session_open_build(session, error))
+        return STATUS_BAD_INPUT;
+    return review_in(reviews, session, error) ? STATUS_CLEAN : STATUS_INCOMPLETE;
+}
+
+/* A .config in the tree comes first, and chosen ones add what it lacks. Without anything to choose
+ * for, the cheapest will do. */
+static Status review(Series *series, const Options *options, const char *tree, bool is_given,
+                     GError **error)
 {
     g_auto(Session) session = {0};
-    if (!session_open(&session, options, tree, error) ||
-        !series_attach(series, session.build, cache_files(session.cache), error))
+    g_auto(Reviews) reviews = {
+        series, options, tree, trust_suppressions, trust_build, .only_lists = list_configurations};
+    if (!session_begin(&session, options, tree, error) ||
+        !reviews_begin(&reviews, session.model, error))
         return STATUS_BAD_INPUT;
-    g_autoptr(GPtrArray) touched = series_paths(series);
-    session.only_files = touched;
-    session.check.map = true;
-    /* A merge request shows a finding beside its own last state. */
-    bool annotates = g_strv_contains(WORDS("sarif", "gitlab"), options->chosen_format->name);
-    Reviewer reviewer = {check_session, &session, session.model->vocabulary_pattern,
-                         trust_suppressions, annotates};
-    g_autoptr(Results) results = review_series(series, &reviewer, error);
-    return results ? deliver(options, session.model, results, error) : STATUS_INCOMPLETE;
+    if (options->arch)
+        g_ptr_array_set_size(reviews.topic.arches, 1);
+    bool has_own = is_given || options->config || is_file(intern_printf("%s/.config", tree));
+    Status trouble = has_own ? review_as_configured(&reviews, &session, error) : STATUS_CLEAN;
+    if (trouble)
+        return trouble;
+    if (!is_given && !review_in_chosen(&reviews, error))
+        return STATUS_BAD_INPUT;
+    if (!reviews.runs->len && !reviews.choices->len && !has_own) {
+        session.request.config = session.request.config_name = NULL;
+        add_note(reviews.choices, (Where){0},
+                 "chose defconfig, since no change that a configuration builds has to do with page "
+                 "tables");
+        if ((trouble = review_as_configured(&reviews, &session, error)))
+            return trouble;
+    }
+    return reviews.only_lists ? list_choices(&reviews, error) : deliver_reviews(&reviews, error);
 }
 
 /* Its errors quote the sender's subjects and paths. */
@@ -89,7 +133,8 @@ static Status run_series(const Options *options, GError **error)
     guarded.rule_dirs = rule_dirs;
     const char *tree = request.tree;
     Status status = guard_options(series, &guarded, &tree, error)
-                        ? review(series, &guarded, tree, error)
+                        ? review(series, &guarded, tree,
+                                 options->config || options->build_dir || options->database, error)
                         : STATUS_BAD_INPUT;
     if (guarded.baseline_run != options->baseline_run)
         g_clear_pointer(&guarded.baseline_run, results_free);

@@ -61,7 +61,7 @@ static Model *load_fitting_model(const Options *options, const BuildRequest *req
     return NULL;
 }
 
-bool session_open(Session *session, const Options *options, const char *tree, GError **error)
+bool session_begin(Session *session, const Options *options, const char *tree, GError **error)
 {
     session->check = (CheckOptions){.worker = find_worker(error), .jobs = (unsigned)options->jobs};
     session->options = options;
@@ -76,16 +76,32 @@ bool session_open(Session *session, const Options *options, const char *tree, GE
     if (!(session->cache = cache_open(options->cache_dir, error)))
         return false;
     const Model *model = session->model;
-    BuildArch arch = {model->kbuild_arch, model->extra_targets,      model->flag_rules,
-                      model->toolchain,   model->toolchain_programs, model->toolchain_packages};
-    request.arch = &arch;
+    session->arch =
+        (BuildArch){model->kbuild_arch, model->extra_targets,      model->flag_rules,
+                    model->toolchain,   model->toolchain_programs, model->toolchain_packages};
+    request.arch = &session->arch;
     request.module = options->module;
     request.makefiles = absolute_path("kbuild", model->own_folder);
     if (!request.database &&
         !(request.tracer = find_own("pteflow-trace.so", INSTALLED_TRACER, error)))
         return false;
-    session->build = build_open(&request, session->cache, error);
-    return session->build != NULL;
+    session->request = request;
+    return choose_shipped(session, error);
+}
+
+bool session_open_build(Session *session, GError **error)
+{
+    Build *build = build_open(&session->request, session->cache, error);
+    if (!build)
+        return false;
+    g_clear_pointer(&session->build, build_free);
+    session->build = build;
+    return true;
+}
+
+bool session_open(Session *session, const Options *options, const char *tree, GError **error)
+{
+    return session_begin(session, options, tree, error) && session_open_build(session, error);
 }
 
 void add_build_notes(const Build *build, Results *results)

@@ -4,6 +4,8 @@
  */
 #include "kbuild/internal.h"
 
+#include "kbuild/layout.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -16,6 +18,8 @@ typedef struct {
     Cache *cache;
     Make make; /* what the steps have in common */
     Digest key;
+    const char *config, *home;
+    int lock; /* on the home, or -1 */
 } Asking;
 
 typedef bool Step(Make *make, const char *from, GError **error);
@@ -63,14 +67,24 @@ static Digest digest_configuration(const Asking *asking, const char *folder)
                                       intern_printf("%s/include/config/auto.conf", folder)));
 }
 
-static bool prepare(Asking *asking, const char *home, const char *config, GError **error)
+static const char *configured_folder(const Asking *asking)
 {
-    const char *configured = intern_printf("%s/config", home);
-    if (!fill_folder(asking, configured, configure, config, error))
+    return intern_printf("%s/config", asking->home);
+}
+
+static bool fill_configuration(const Asking *asking, GError **error)
+{
+    return fill_folder(asking, configured_folder(asking), configure, asking->config, error);
+}
+
+static bool prepare(Asking *asking, GError **error)
+{
+    if (!fill_configuration(asking, error))
         return false;
-    asking->key = digest_configuration(asking, configured);
-    asking->build->directory = intern_printf("%s/out", home);
-    return fill_folder(asking, asking->build->directory, generate_headers, configured, error);
+    asking->key = digest_configuration(asking, configured_folder(asking));
+    asking->build->directory = intern_printf("%s/out", asking->home);
+    return fill_folder(asking, asking->build->directory, generate_headers,
+                       configured_folder(asking), error);
 }
 
 Digest digest_listing(Digest key, const BuildArch *arch)
@@ -121,34 +135,63 @@ Digest digest_tools(Digest key, const char *compiler)
     return digest_environment(digest_text(key, compiler ? compiler : ""));
 }
 
-bool ask_kbuild(Build *build, const BuildRequest *request, const char *config, Cache *cache,
-                GError **error)
+static bool enter_home(Asking *asking, const BuildRequest *request, GError **error)
 {
-    g_autofree char *root = realpath(cache_directory(cache), NULL);
-    if (!root || strpbrk(build->tree, " :") || strpbrk(root, " :") ||
+    Cache *cache = asking->cache;
+    const char *tree = without_links(request->tree), *root = without_links(cache_directory(cache));
+    if (!root || strpbrk(tree, " :") || strpbrk(root, " :") ||
         strpbrk(cache_directory(cache), " :"))
         return fail(error,
                     "kbuild takes no space or colon in the path of the tree (%s) or the "
                     "cache (%s)",
-                    build->tree, cache_directory(cache));
-    const char *compiler = compiler_variable(request->arch, config);
-    Digest key =
-        digest_text(digest_text(files_digest(cache_files(cache), config), config), build->tree);
-    key = digest_tools(digest_text(key, request->arch->arch), compiler);
-    const char *home = intern_printf("%s/builds/%016" PRIx64, root, key);
-    int lock = mark_disposable(home) ? open(home, O_RDONLY | O_CLOEXEC) : -1;
-    if (lock < 0)
+                    tree, cache_directory(cache));
+    const char *config = asking->config, *compiler = compiler_variable(request->arch, config);
+    Digest key = digest_text(digest_text(files_digest(cache_files(cache), config), config), tree);
+    key = digest_replaced(digest_tools(digest_text(key, request->arch->arch), compiler), request);
+    const char *home = asking->home = intern_printf("%s/builds/%016" PRIx64, root, key);
+    if (!mark_disposable(home) || (asking->lock = open(home, O_RDONLY | O_CLOEXEC)) < 0)
         return fail(error, "cannot write to %s: %s", home, g_strerror(errno));
-    flock(lock, LOCK_EX);
-    futimens(lock, NULL); /* Pruning goes by this time. */
-    build->view = g_intern_string(
-        clean_view(build->tree, request->arch->arch, intern_printf("%s/view", home), error));
-    Asking asking = {build,
-                     cache,
-                     {request, build->view, .compiler = compiler},
-                     digest_text(key ^ cache_key(cache, "kbuild"), build->view ? build->view : "")};
-    bool done = build->view && (build->directory || prepare(&asking, home, config, error)) &&
-                list_commands(&asking, error);
-    close(lock);
+    flock(asking->lock, LOCK_EX);
+    futimens(asking->lock, NULL); /* Pruning goes by this time. */
+    const char *view =
+        g_intern_string(make_view(request, tree, intern_printf("%s/view", home), error));
+    asking->make = (Make){request, view, .compiler = compiler};
+    asking->key = digest_text(key ^ cache_key(cache, "kbuild"), view ? view : "");
+    return view != NULL;
+}
+
+static bool begin_asking(Asking *asking, const BuildRequest *request, GError **error)
+{
+    if (!request->replaced || !request->distrusts_replaced)
+        return enter_home(asking, request, error);
+    BuildRequest without = *request;
+    without.replaced = NULL;
+    Asking trusted = *asking;
+    bool done = enter_home(&trusted, &without, error) && fill_configuration(&trusted, error);
+    close(trusted.lock);
+    if (!done || !enter_home(asking, request, error))
+        return false;
+    asking->make.trusted = configured_folder(&trusted);
+    return true;
+}
+
+bool ask_kbuild(Build *build, const BuildRequest *request, const char *config, Cache *cache,
+                GError **error)
+{
+    Asking asking = {build, cache, .config = config, .lock = -1};
+    bool done = begin_asking(&asking, request, error);
+    build->view = asking.make.source;
+    done = done && (build->directory || prepare(&asking, error)) && list_commands(&asking, error);
+    close(asking.lock);
     return done;
+}
+
+char *complete_configuration(const BuildRequest *request, Cache *cache, GError **error)
+{
+    Asking asking = {NULL, cache, .config = without_links(request->config), .lock = -1};
+    char *text = begin_asking(&asking, request, error) && fill_configuration(&asking, error)
+                     ? read_text(intern_printf("%s/.config", configured_folder(&asking)), error)
+                     : NULL;
+    close(asking.lock);
+    return text;
 }

@@ -48,7 +48,8 @@ static bool find_tree(Build *build, const BuildRequest *request, GError **error)
 static const char *find_configuration(Build *build, const BuildRequest *request, GError **error)
 {
     if (request->config) {
-        build->origin = g_intern_string(request->config);
+        build->origin =
+            g_intern_string(request->config_name ? request->config_name : request->config);
         if (is_file(request->config))
             return without_links(request->config);
         bool target = text_matches("\\A\\w[\\w.-]*config\\z", request->config);
@@ -62,7 +63,7 @@ static const char *find_configuration(Build *build, const BuildRequest *request,
     if (file && is_file(file)) {
         build->origin =
             request->build_dir ? intern_printf("%s/.config", request->build_dir) : ".config";
-        build->directory = is_prepared(folder) ? folder : NULL;
+        build->directory = is_prepared(folder) && !request->replaced ? folder : NULL;
         return file;
     }
     if (!request->build_dir)

@@ -31,9 +31,13 @@ typedef struct {
     const char *build_dir, *config, *database; /* at most one */
     const BuildArch *arch;
     unsigned jobs;
-    const char *tracer;    /* the path of pteflow-trace.so, or NULL */
-    const char *makefiles; /* the folder of those that steer kbuild */
-    const Module *module;  /* one to add to the kernel, or NULL */
+    const char *tracer;      /* the path of pteflow-trace.so, or NULL */
+    const char *makefiles;   /* the folder of those that steer kbuild */
+    const Module *module;    /* one to add to the kernel, or NULL */
+    const char *config_name; /* for the report, in place of the file's; or NULL */
+    /* NULL, or files that kbuild gets in place of the tree's: interned path -> GBytes or NULL. */
+    GHashTable *replaced;
+    bool distrusts_replaced; /* no program is built from them, and they lead to no other file */
 } BuildRequest;
 
 /* All strings are interned, and all paths absolute. */
@@ -73,6 +77,8 @@ const char *configured_arch(const BuildRequest *request, const char **origin);
 /* One without commands. */
 Build *build_new(GArray *flag_rules);
 Build *build_open(const BuildRequest *request, Cache *cache, GError **error);
+/* What the tree's Kconfig makes of the file request->config, as the text of a .config. */
+char *complete_configuration(const BuildRequest *request, Cache *cache, GError **error);
 void build_free(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 

@@ -34,8 +34,10 @@ typedef struct {
     const char *scratch;  /* likewise, for temporary files */
     const char *compiler; /* a make variable that selects it, or NULL */
     const char *steering; /* a makefile of ours that every make reads first, or NULL */
-    GPtrArray *inputs;    /* gets what the runs depend on */
-    bool is_untraced;     /* a run's inputs are not known */
+    const char
+        *trusted; /* if the source has a stranger's files: the folder configured without them */
+    GPtrArray *inputs; /* gets what the runs depend on */
+    bool is_untraced;  /* a run's inputs are not known */
 } Make;
 
 typedef struct {
@@ -48,7 +50,11 @@ bool run_make(Make *make, const char *const *arguments, MakeOutput *output, GErr
 /* Of the variables in the environment that kbuild heeds. */
 Digest digest_environment(Digest seed);
 const char *last_lines(char *text);
-const char *clean_view(const char *tree, const char *arch, const char *folder, GError **error);
+
+/* view.c. Returns the tree itself if that will do. */
+const char *make_view(const BuildRequest *request, const char *tree, const char *folder,
+                      GError **error);
+Digest digest_replaced(Digest key, const BuildRequest *request);
 
 /* trace.c. False if make itself was not traced. */
 bool read_trace(const Make *make, const char *log, GPtrArray *inputs);

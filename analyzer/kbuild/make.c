@@ -2,6 +2,7 @@
 #include "kbuild/internal.h"
 
 #include "base/pattern.h"
+#include "kbuild/layout.h"
 #include "tracer/tracer.h"
 
 #include <errno.h>
@@ -56,6 +57,15 @@ static const char *plain_name(const Make *make, const char *path)
     return !symlink(path, link) || errno == EEXIST ? link : path;
 }
 
+/* Only the steered runs give a stranger's C to the compiler. */
+static const char *readable_folders(const Make *make)
+{
+    return make->trusted && make->steering
+               ? intern_printf("%s:%s:%s:%s", make->source, without_links(make->request->tree),
+                               make->output, without_links(make->scratch))
+               : "";
+}
+
 static char **environment_for(const Make *make, const char *log)
 {
     const char *host_flags = g_getenv("HOSTCFLAGS"), *preloaded = g_getenv("LD_PRELOAD");
@@ -75,6 +85,7 @@ static char **environment_for(const Make *make, const char *log)
         {"MAKEFILES", steering ? plain_name(make, steering) : ""},
         {"LD_PRELOAD", join_text(request->tracer ? plain_name(make, request->tracer) : "", " ",
                                  preloaded ? preloaded : "")},
+        {READABLE_VARIABLE, readable_folders(make)},
         {TRACE_VARIABLE, log}};
     char **environment = own_environment();
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
@@ -107,43 +118,4 @@ bool run_make(Make *make, const char *const *arguments, MakeOutput *output, GErr
         return true;
     g_autofree char *targets = g_strjoinv(" ", (char **)arguments);
     return fail(error, "make %s failed:\n%s", targets, last_lines(complaints));
-}
-
-static bool link_children(const char *from, const char *to, const char *relative,
-                          const char *const *hidden, GError **error)
-{
-    g_autofree char *source = g_build_filename(from, relative, NULL);
-    g_autofree char *target = g_build_filename(to, relative, NULL);
-    g_autoptr(GDir) folder = g_dir_open(source, 0, error);
-    if (!folder)
-        return false;
-    g_mkdir_with_parents(target, 0700);
-    for (const char *name; (name = g_dir_read_name(folder));) {
-        g_autofree char *child = g_build_filename(relative, name, NULL);
-        g_autofree char *prefix = g_strconcat(child, "/", NULL);
-        bool holds_hidden = false;
-        for (const char *const *path = hidden; *path; path++)
-            holds_hidden |= g_str_has_prefix(*path, prefix);
-        if (holds_hidden) {
-            if (!link_children(from, to, child, hidden, error))
-                return false;
-        } else if (!g_strv_contains(hidden, child) &&
-                   symlink(intern_printf("%s/%s", from, child),
-                           intern_printf("%s/%s", to, child)) &&
-                   errno != EEXIST) {
-            return fail(error, "cannot make a link in %s: %s", target, g_strerror(errno));
-        }
-    }
-    return true;
-}
-
-/* kbuild refuses O= for a tree that was configured in place, so show it one made of links. */
-const char *clean_view(const char *tree, const char *arch, const char *folder, GError **error)
-{
-    const char *const hidden[] = {".config", "include/config", "include/generated",
-                                  intern_printf("arch/%s/include/generated", arch), NULL};
-    for (const char *const *path = hidden; *path; path++)
-        if (g_file_test(intern_printf("%s/%s", tree, *path), G_FILE_TEST_EXISTS))
-            return link_children(tree, folder, "", hidden, error) ? folder : NULL;
-    return tree;
 }

@@ -42,6 +42,24 @@ static bool check_config_file(const char *path, GError **error)
     return pattern_occurs(option, text) || fail(error, "%s sets no CONFIG_ option", path);
 }
 
+/* Makefiles expand the options, so a text that a stranger's Kconfig gives one could be run. */
+static bool take_trusted_texts(const Make *make, const char *name, GError **error)
+{
+    static const char PLAIN[] =
+        "(?:CONFIG_\\w+=(?:[ym]|-?\\d+|0[xX][[:xdigit:]]+)|# CONFIG_\\w+ is not set)$";
+    const char *path = intern_printf("%s/%s", make->output, name);
+    g_autofree char *own = read_text(path, error);
+    g_autofree char *trusted =
+        own ? read_text(intern_printf("%s/%s", make->trusted, name), error) : NULL;
+    if (!trusted)
+        return false;
+    g_autoptr(Pattern) plain = pattern_printf("^%s\\n", PLAIN),
+                       other = pattern_printf("^(?!%s).*\\n?", PLAIN);
+    g_autofree char *texts = pattern_replace(plain, trusted, ""),
+                    *rest = pattern_replace(other, own, ""), *both = g_strconcat(texts, rest, NULL);
+    return g_file_set_contents(path, both, -1, error);
+}
+
 bool configure(Make *make, const char *config, GError **error)
 {
     progress("pteflow: preparing the configuration");
@@ -56,7 +74,9 @@ bool configure(Make *make, const char *config, GError **error)
     const char *derived = "include/config/auto.conf";
     return run_make(make, (const char *[]){"-s", target, NULL}, NULL, error) &&
            (modified(make->output, derived) ||
-            run_make(make, (const char *[]){"-s", "syncconfig", NULL}, NULL, error));
+            run_make(make, (const char *[]){"-s", "syncconfig", NULL}, NULL, error)) &&
+           (!make->trusted || (take_trusted_texts(make, ".config", error) &&
+                               take_trusted_texts(make, derived, error)));
 }
 
 bool mirror_configuration(const Make *make, const char *build_dir, GError **error)

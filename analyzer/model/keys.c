@@ -68,6 +68,13 @@ static const Schema ASSEMBLY =
     SCHEMA("a group of assembly files", AssemblyFiles, TEXTS(AssemblyFiles, "files", files, true),
            NEEDED(AssemblyFiles, "built_if", built_if), NEEDED(AssemblyFiles, "type", type));
 
+static const Schema CONFIGURATION = SCHEMA(
+    "a configuration", Configuration, NAME, NEEDED(Configuration, "from", from),
+    TEXTS(Configuration, "enable", enabled, false),
+    TEXTS(Configuration, "disable", disabled, false), TEXTS(Configuration, "fixed", fixed, false),
+    TEXTS(Configuration, "variables", variables, false),
+    TEXTS(Configuration, "also_for", also_for, false), REASON);
+
 const Schema MODEL_SCHEMA = SCHEMA(
     "a model", Model, NEEDED(Model, "model", arch), TEXT(Model, "kbuild_arch", kbuild_arch),
     TEXT(Model, "target", target), TEXTS(Model, "extra_targets", extra_targets, false),
@@ -76,7 +83,12 @@ const Schema MODEL_SCHEMA = SCHEMA(
     TEXTS(Model, "toolchain_packages", toolchain_packages, false),
     TEXTS(Model, "compiler_options", compiler_options, false),
     TEXTS(Model, "images", images, false), TEXTS(Model, "vocabulary", vocabulary, false),
-    TEXTS(Model, "prelude", prelude, false),
+    RECORDS(Model, "configurations", configurations, CONFIGURATION),
+    TEXTS(Model, "related_words", related_words, false),
+    TEXTS(Model, "related_paths", related_paths, false),
+    TEXTS(Model, "store_lines", store_lines, false),
+    TEXTS(Model, "header_sources", header_sources, false),
+    TEXTS(Model, "header_tables", header_tables, false), TEXTS(Model, "prelude", prelude, false),
     TEXTS(Model, "harmless_macros", harmless_macros, false),
     TEXTS(Model, "includes", includes, false), RECORDS(Model, "names", name_groups, NAMES),
     RECORDS(Model, "types", types, TYPES), RECORDS(Model, "flags", flags, FLAG),

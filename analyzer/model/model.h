@@ -103,6 +103,16 @@ typedef struct {
     const char *built_if, *type;
 } AssemblyFiles;
 
+/* A configuration that pteflow brings along, as changes to a file of the tree. */
+typedef struct {
+    Named named;
+    const char *from;
+    GPtrArray *enabled, *disabled;
+    GPtrArray *fixed;     /* the options that no choice for a patch may change */
+    GPtrArray *variables; /* of its makefiles, as NAME=VALUE */
+    GPtrArray *also_for;  /* patterns for changes that need it though another has analysed them */
+} Configuration;
+
 typedef struct {
     Written at;
     const char *arch, *kbuild_arch, *target;
@@ -117,6 +127,9 @@ typedef struct {
     GPtrArray *machine_variables, *kernel_spaces, *filtered_macros, *boot_ends, *boot_sections;
     GPtrArray *protection_fields; /* the key `slots` */
     GPtrArray *saved_entries, *store_hooks;
+    GPtrArray *configurations, *related_words, *related_paths, *store_lines, *header_sources,
+        *header_tables;
+    GPtrArray *arches; /* all that have a model; interned */
     GPtrArray *types, *flags, *facts, *states, *substitutes, *contexts, *operations, *landmarks,
         *helpers;
     GPtrArray *stubs; /* Substitute: for the kernel's C files, where there are only headers */

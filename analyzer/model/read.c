@@ -392,7 +392,8 @@ Model *model_load(const char *arch, const char *own_folder, char *const *user_fo
     g_autoptr(Model) model = schema_new_record(&pool, &MODEL_SCHEMA);
     model->pool = pool;
     GPtrArray **lists[] = {&model->rules,      &model->kinds,          &model->kind_groups,
-                           &model->tree_names, &model->compiler_flags, &model->parser_flags};
+                           &model->tree_names, &model->compiler_flags, &model->parser_flags,
+                           &model->arches};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_add(pool.lists, *lists[i] = g_ptr_array_new());
     g_autoptr(GPtrArray) others = g_ptr_array_new(), sharers = g_ptr_array_new();
@@ -410,7 +411,9 @@ Model *model_load(const char *arch, const char *own_folder, char *const *user_fo
         fail(error, "there is no model for the architecture '%s'; the models are: %s", arch, known);
         return NULL;
     }
-    model->arch = loading.arch;
+    g_ptr_array_add(model->arches, (void *)(model->arch = loading.arch));
+    EACH (const Model, other, others)
+        add_unique(model->arches, g_intern_string(other->arch));
     model->own_folder = g_intern_string(own_folder);
     model->overlay = intern_printf("%s/overlay/%s", own_folder, model->arch);
     model->digest = digest_text(model->digest, model->arch);

@@ -100,12 +100,19 @@ static json_t *coverage_object(const Results *results)
                             json_integer(results_count_stores(results, verdict)));
     EACH (const StoreResult, store, results->stores)
         json_array_append_new(stores, store_object(store));
-    return json_pack(
+    json_t *object = json_pack(
         "{s:b, s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "complete", !results->failures->len,
         "files", texts_to_json(results->files), "files_in_build",
         (json_int_t)results->files_in_build, "stores", counts, "verdicts", stores, "failures",
         notes_to_json(results->failures), "limits", notes_to_json(results->limits), "unsupported",
         notes_to_json(results->unsupported), "budgets", notes_to_json(results->budgets));
+    json_object_set_new(object, "accepted_failures", notes_to_json(results->accepted_failures));
+    if (results->patches->len)
+        json_object_update_new(
+            object, json_pack("{s:o, s:I, s:I}", "choices", notes_to_json(results->choices),
+                              "changed_lines", (json_int_t)results->changed_lines, "analysed_lines",
+                              (json_int_t)results->analysed_lines));
+    return object;
 }
 
 static json_t *described(const char *name, const char *description)

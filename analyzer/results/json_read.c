@@ -160,6 +160,10 @@ static bool read_coverage(const json_t *coverage, Results *results, GError **err
            number_from_json(coverage, "files_in_build", &results->files_in_build, error) &&
            list_from_json(coverage, "verdicts", read_store, results, error) &&
            notes_from_json(coverage, "failures", results->failures, error) &&
+           notes_from_json(coverage, "accepted_failures", results->accepted_failures, error) &&
+           notes_from_json(coverage, "choices", results->choices, error) &&
+           number_from_json(coverage, "changed_lines", &results->changed_lines, error) &&
+           number_from_json(coverage, "analysed_lines", &results->analysed_lines, error) &&
            notes_from_json(coverage, "limits", results->limits, error) &&
            notes_from_json(coverage, "unsupported", results->unsupported, error) &&
            notes_from_json(coverage, "budgets", results->budgets, error);

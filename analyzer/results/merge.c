@@ -33,6 +33,7 @@ static GPtrArray *name_runs(const GPtrArray *runs, char *const *paths)
 }
 
 typedef struct {
+    const GPtrArray *runs;
     Results *merged;
     GHashTable *findings; /* identity() -> Finding in `merged` */
     GHashTable *blamed;   /* Finding in `merged` -> the PatchResult that brings it in */
@@ -102,15 +103,43 @@ static void merge_coverage(const Merger *merger, const Results *run, const char 
     /* The notes of an earlier merge have their names already. */
     const char *prefix = run->configurations->len ? NULL : name;
     merge_named_notes(merged->failures, run->failures, prefix);
+    merge_named_notes(merged->accepted_failures, run->accepted_failures, prefix);
+    merge_named_notes(merged->choices, run->choices, NULL);
+    merged->changed_lines = MAX(merged->changed_lines, run->changed_lines);
+    merged->analysed_lines = MAX(merged->analysed_lines, run->analysed_lines);
     merge_named_notes(merged->limits, run->limits, prefix);
     merge_named_notes(merged->unsupported, run->unsupported, NULL);
     merge_named_notes(merged->budgets, run->budgets, NULL);
 }
 
+static bool has_note(const GArray *notes, const Note *note)
+{
+    for (unsigned i = 0; i < notes->len; i++)
+        if (g_array_index(notes, Note, i).text == note->text &&
+            !where_compare(&g_array_index(notes, Note, i).where, &note->where))
+            return true;
+    return false;
+}
+
+static bool is_in_all_runs(const Merger *merger, const PatchResult *patch, const Note *remark)
+{
+    EACH (const Results, run, merger->runs)
+        if (!has_note(((const PatchResult *)run->patches->pdata[patch->number - 1])->remarks,
+                      remark))
+            return false;
+    return true;
+}
+
 static void merge_patch(const Merger *merger, PatchResult *merged, const PatchResult *patch,
                         const char *prefix)
 {
-    merge_named_notes(merged->remarks, patch->remarks, prefix);
+    for (unsigned i = 0; i < patch->remarks->len; i++) {
+        const Note *remark = &g_array_index(patch->remarks, Note, i);
+        if (prefix && !is_in_all_runs(merger, merged, remark))
+            add_note(merged->remarks, remark->where, intern_printf("%s: %s", prefix, remark->text));
+        else if (!has_note(merged->remarks, remark))
+            add_note(merged->remarks, remark->where, remark->text);
+    }
     EACH (const Finding, finding, patch->fixed)
         if (g_hash_table_add(merger->mended, identity(finding, patch->number)))
             g_ptr_array_add(merged->fixed, finding_copy(finding));
@@ -207,7 +236,7 @@ Results *results_merge(const GPtrArray *runs, char *const *paths, GError **error
                           blamed = g_hash_table_new(NULL, NULL),
                           files = g_hash_table_new(NULL, NULL),
                           mended = g_hash_table_new(NULL, NULL);
-    Merger merger = {merged, findings, blamed, files, mended};
+    Merger merger = {runs, merged, findings, blamed, files, mended};
     g_autoptr(GPtrArray) names = name_runs(runs, paths);
     for (unsigned i = 0; i < runs->len; i++)
         merge_run(&merger, runs->pdata[i], names->pdata[i]);

@@ -72,6 +72,8 @@ Results *results_new(void)
                          .explanations = g_ptr_array_new_with_free_func(explanation_free),
                          .model_parts = g_ptr_array_new_with_free_func(part_free),
                          .failures = g_array_new(false, false, sizeof(Note)),
+                         .accepted_failures = g_array_new(false, false, sizeof(Note)),
+                         .choices = g_array_new(false, false, sizeof(Note)),
                          .limits = g_array_new(false, false, sizeof(Note)),
                          .budgets = g_array_new(false, false, sizeof(Note)),
                          .unsupported = g_array_new(false, false, sizeof(Note))};
@@ -87,6 +89,8 @@ void results_free(Results *results)
     g_ptr_array_unref(results->explanations);
     g_ptr_array_unref(results->model_parts);
     g_array_unref(results->failures);
+    g_array_unref(results->accepted_failures);
+    g_array_unref(results->choices);
     g_array_unref(results->limits);
     g_array_unref(results->unsupported);
     g_array_unref(results->budgets);

@@ -95,7 +95,10 @@ typedef struct {
     GHashTable *stores_by_place;
     GPtrArray *files; /* the paths of those that were parsed */
     unsigned files_in_build;
-    GArray *failures;    /* Note: what should have been analysed and was not */
+    GArray *failures;          /* Note: what should have been analysed and was not */
+    GArray *accepted_failures; /* Note: those that the baseline has too */
+    GArray *choices;           /* Note: the configurations that were chosen, and what for */
+    unsigned changed_lines, analysed_lines; /* of a series: those that have to do with entries */
     GArray *limits;      /* Note: what lies outside the analysis, such as a rule that is off */
     GArray *budgets;     /* Note: those that ran out, at a cost in precision */
     GArray *unsupported; /* Note: constructs whose value was taken as unknown */

@@ -86,14 +86,17 @@ bool series_guard_path(Series *series, const char **path, GError **error)
            fail(error, "%s is not in the base, and a series may not steer its own check", name);
 }
 
+bool is_inert(const char *path)
+{
+    return text_matches(SOURCE, path);
+}
+
 static bool make_sees_change(const Series *series, bool prepared)
 {
-    g_autoptr(Pattern) source = pattern_printf("%s", SOURCE);
     g_autoptr(Pattern) preparing = pattern_printf("%s", READ_BY_PREPARE);
     EACH (const Change, change, series->to_base) {
         const char *path = change->old_path;
-        if (!path || !pattern_occurs(source, path) ||
-            (!prepared && pattern_occurs(preparing, path)))
+        if (!path || !is_inert(path) || (!prepared && pattern_occurs(preparing, path)))
             return true;
     }
     return false;

@@ -1,5 +1,4 @@
-/* What stands on each line of a C file. */
-#include "series/step.h"
+#include "series/outline.h"
 
 #include "base/scan.h"
 
@@ -23,10 +22,10 @@ static void describe_lines(const Outline *outline, Pattern *vocabulary)
     }
 }
 
-Outline *outline_read(const Step *step, const char *file)
+Outline *outline_read(const Tree *tree, const char *file, Pattern *vocabulary)
 {
     bool is_c = file && (g_str_has_suffix(file, ".c") || g_str_has_suffix(file, ".h"));
-    char *text = is_c ? series_read(step->series, file) : NULL;
+    char *text = is_c ? tree_read(tree, file) : NULL;
     if (!text)
         return NULL;
     Outline *outline = g_new(Outline, 1);
@@ -36,7 +35,7 @@ Outline *outline_read(const Step *step, const char *file)
         g_array_append_val(outline->lines, (SourceLine){.text = at});
         end = strchrnul(at, '\n');
     }
-    describe_lines(outline, step->reviewer->vocabulary);
+    describe_lines(outline, vocabulary);
     return outline;
 }
 

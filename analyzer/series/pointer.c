@@ -3,6 +3,7 @@
  * Otherwise, as when the patch removes a line or changes a mask at boot, the changed lines that
  * have most to do with the trace are named.
  */
+#include "series/outline.h"
 #include "series/step.h"
 
 #include "base/scan.h"
@@ -81,7 +82,8 @@ void point_at_change(const Step *step, Finding *finding)
     g_autoptr(GArray) pointers = g_array_new(false, false, sizeof(Note));
     unsigned best = IS_CODE;
     EACH (const DiffFile, file, step->diff->files) {
-        g_autoptr(Outline) outline = outline_read(step, file->new_path);
+        g_autoptr(Outline) outline =
+            outline_read(step->tree, file->new_path, step->reviewer->vocabulary);
         for (unsigned i = 0; outline && i < file->lines->len; i++) {
             unsigned weight = weigh(step, finding, file, outline, diff_line(file, i));
             if (weight > best)

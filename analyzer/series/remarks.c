@@ -3,39 +3,54 @@
 
 #include "results/directive.h"
 
-static const char BUILD_FILE[] = "(^|/)((GNU)?[Mm]akefile|Kbuild|Kconfig)[^/]*$|\\.mk$|"
-                                 "^scripts/|(^|/)configs/|^arch/[^/]+/tools/";
+/* A broken header fails in every file, and the summary lists them all. */
+enum { FAILURES_SHOWN = 3 };
 
-static bool is_of_other_architecture(const Step *step, const char *file)
+static unsigned count_removals(const GArray *refused)
 {
-    return g_str_has_prefix(file, "arch/") && strchr(file + strlen("arch/"), '/') &&
-           !g_str_has_prefix(file, intern_printf("arch/%s/", step->after->arch));
+    unsigned count = 0;
+    for (unsigned i = 0; i < refused->len; i++)
+        count += !g_array_index(refused, unsigned, i);
+    return count;
 }
 
-static bool is_unbuilt(const Step *step, const char *file)
+static void remark_on_build_file(const Step *step, const char *file)
 {
-    if (g_hash_table_contains(step->after->compiled, file))
-        return false;
-    if (g_str_has_suffix(file, ".c"))
-        return !series_compiles(step->series, file);
-    return (g_str_has_suffix(file, ".h") || g_str_has_suffix(file, ".S")) &&
-           is_of_other_architecture(step, file);
+    const BuildPolicy *policy = step->reviewer->policy;
+    g_autoptr(GArray) refused = g_array_new(false, false, sizeof(unsigned)),
+                      earlier = g_array_new(false, false, sizeof(unsigned));
+    if (!find_refused_lines(step->tree, policy, file, refused))
+        remark(step, (Where){.file = file},
+               "is more than data, so the base's version was used; --trust-build runs it");
+    for (unsigned i = 0; i < refused->len; i++) {
+        Where where = {file, NULL, g_array_index(refused, unsigned, i), 1};
+        if (where.line && !diff_origin(step->diff, where).line)
+            remark(step, where,
+                   "this line is more than data, and was not run; --trust-build runs it");
+    }
+    find_refused_lines(series_tree(step->series, step->patch->parents->pdata[0]), policy, file,
+                       earlier);
+    if (count_removals(refused) > count_removals(earlier))
+        remark(step, (Where){.file = file},
+               "removes or changes a line that is more than data, which stays as in the base; "
+               "--trust-build takes the change");
 }
 
 static void remark_on_file(const Step *step, const Change *change)
 {
+    const Reviewer *reviewer = step->reviewer;
     const char *file = changed_path(change);
     Where where = {.file = file};
-    if (text_matches(BUILD_FILE, file))
+    if (change->new_path && !change->blob)
+        remark(step, where, "is a link, which is not followed");
+    else if (!is_build_file(reviewer->policy, file))
+        return;
+    else if (!reviewer->follows_build)
         remark(step, where,
                "changes the build, which is not run: the commands and the configuration stay "
                "those of the base");
-    else if (change->new_path && !change->blob)
-        remark(step, where, "is a link, which is not followed");
-    else if (change->new_path && is_unbuilt(step, file))
-        remark(step, where, "this configuration does not build this file, so it was not checked");
-    else if (diff_file(step->diff, change->new_path))
-        remark_on_arms(step, diff_file(step->diff, change->new_path));
+    else if (!reviewer->policy->is_trusted)
+        remark_on_build_file(step, file);
 }
 
 void remark_on_files(const Step *step)
@@ -59,7 +74,7 @@ static bool is_written(const Step *step, Where where, const Directive *directive
 void remark_on_suppressions(const Step *step)
 {
     EACH (const Change, change, step->patch->changes) {
-        g_autofree char *text = change->blob ? series_read(step->series, change->new_path) : NULL;
+        g_autofree char *text = change->blob ? tree_read(step->tree, change->new_path) : NULL;
         g_autoptr(GArray) directives = find_directives(text ? text : "");
         for (unsigned i = 0; i < directives->len; i++) {
             const Directive *directive = &g_array_index(directives, Directive, i);
@@ -107,26 +122,44 @@ static const char *turn_to_unknown(const Step *step, const StoreResult *store)
     return earlier ? "was violated and is now unknown" : "is new and unknown";
 }
 
-void remark_on_stores(const Step *step)
+unsigned remark_on_stores(const Step *step)
 {
+    unsigned count = 0;
     EACH (const StoreResult, store, step->after->stores) {
         const char *turn = store->verdict == VERDICT_UNKNOWN ? turn_to_unknown(step, store) : NULL;
+        count += turn != NULL;
         if (turn)
             remark(step, store->where, "the store in %s() %s: it depends on %s",
                    store->where.function, turn, reason_of(store));
     }
+    return count;
+}
+
+static bool has_text(const GArray *notes, const char *text)
+{
+    for (unsigned i = 0; i < notes->len; i++)
+        if (g_array_index(notes, Note, i).text == text)
+            return true;
+    return false;
 }
 
 /* Such as a rule that goes off because the patch renames what it is about. */
 void remark_on_limits(const Step *step)
 {
-    const GArray *before = step->before->limits, *after = step->after->limits;
-    for (unsigned i = 0; i < after->len; i++) {
-        const Note *limit = &g_array_index(after, Note, i);
-        bool known = false;
-        for (unsigned k = 0; k < before->len; k++)
-            known |= g_array_index(before, Note, k).text == limit->text;
-        if (!known)
+    for (unsigned i = 0; i < step->after->limits->len; i++) {
+        const Note *limit = &g_array_index(step->after->limits, Note, i);
+        if (!has_text(step->before->limits, limit->text))
             remark(step, limit->where, "from here on, %s", limit->text);
+    }
+}
+
+void remark_on_failures(const Step *step)
+{
+    for (unsigned i = 0, shown = 0; i < step->after->failures->len && shown < FAILURES_SHOWN; i++) {
+        const Note *failure = &g_array_index(step->after->failures, Note, i);
+        if (has_text(step->before->failures, failure->text))
+            continue;
+        shown++;
+        remark(step, failure->where, "breaks the check: %s", failure->text);
     }
 }

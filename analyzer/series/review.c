@@ -9,17 +9,42 @@ typedef struct {
     Results *outcome;
     GPtrArray *checked;   /* Results, in the order of the work */
     GHashTable *by_state; /* state -> Results */
-    GHashTable *failures_seen, *added_reasons;
+    GHashTable *failures_seen, *added_reasons, *waiting;
+    Digest *build_files; /* of the build that is open */
 } Review;
+
+/* If the state's own build cannot be made, the one before serves, and the review is incomplete. */
+static bool follow_build(const Review *review, const char *state, const char *when, GError **error)
+{
+    const Reviewer *reviewer = review->reviewer;
+    Series *series = review->series;
+    Digest digest = 0;
+    g_autoptr(GHashTable) files =
+        reviewer->follows_build ? find_build_files(series, reviewer->policy, state, &digest) : NULL;
+    if (digest == *review->build_files)
+        return true;
+    *review->build_files = digest;
+    if (!series_enter(series, series->base, error))
+        return false;
+    g_autoptr(GError) problem = NULL;
+    Build *build = reviewer->open_build(reviewer->context, files, &problem);
+    if (build)
+        series_attach(series, build, reviewer->files);
+    else
+        add_note(review->outcome->failures, (Where){0},
+                 intern_printf("%s: the changed build does not work: %s", when, problem->message));
+    return true;
+}
 
 static Results *check_state(const Review *review, const char *state, const char *when,
                             GError **error)
 {
     const Reviewer *reviewer = review->reviewer;
     progress("pteflow: checking the state %s", when);
-    Results *results = series_enter(review->series, state, error)
-                           ? reviewer->check(reviewer->context, error)
-                           : NULL;
+    Results *results =
+        follow_build(review, state, when, error) && series_enter(review->series, state, error)
+            ? reviewer->check(reviewer->context, error)
+            : NULL;
     if (!results) {
         g_prefix_error(error, "%s: ", when);
         return NULL;
@@ -55,7 +80,8 @@ static void review_patch(const Step *step, const Results *base)
     remark_on_suppressions(step);
     blame_patch(step);
     credit_fixes(step, step->after->failures->len <= base->failures->len);
-    remark_on_stores(step);
+    *step->reviewer->new_unknowns += remark_on_stores(step);
+    remark_on_failures(step);
     remark_on_limits(step);
     if (step->after->map && !same_map(step->before->map, step->after->map))
         step->result->map = map_copy(step->after->map);
@@ -83,12 +109,15 @@ static bool take_step(const Review *review, const Patch *patch, GError **error)
     Step step = {.series = review->series,
                  .reviewer = review->reviewer,
                  .patch = patch,
+                 .tree = series_tree(review->series, patch->tree),
                  .diff = diff,
+                 .waiting = review->waiting,
                  .before = parents->pdata[0],
                  .after = after,
                  .result = result,
                  .outcome = review->outcome,
                  .added_reasons = review->added_reasons};
+    note_analysed_pieces(&step, result->number == review->series->patches->len);
     if (parents->len > 1)
         blame_merge(&step, parents);
     else
@@ -133,14 +162,18 @@ static Results *conclude(const Review *review)
     return last;
 }
 
-Results *review_series(Series *series, const Reviewer *reviewer, GError **error)
+Results *review_series(Series *series, Build *build, const Reviewer *reviewer, GError **error)
 {
     g_autoptr(Results) outcome = results_new();
     g_autoptr(GPtrArray) checked = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
     g_autoptr(GHashTable) by_state = g_hash_table_new(NULL, NULL),
                           failures_seen = g_hash_table_new(NULL, NULL),
-                          added_reasons = g_hash_table_new(NULL, NULL);
-    Review review = {series, reviewer, outcome, checked, by_state, failures_seen, added_reasons};
+                          added_reasons = g_hash_table_new(NULL, NULL),
+                          waiting = g_hash_table_new(NULL, NULL);
+    Review review = {series,        reviewer,      outcome, checked,     by_state,
+                     failures_seen, added_reasons, waiting, &(Digest){0}};
+    series->follows_makefiles = reviewer->follows_build;
+    series_attach(series, build, reviewer->files);
     if (!check_state(&review, series->base, "before the series", error))
         return NULL;
     EACH (const Patch, patch, series->patches)

@@ -41,6 +41,7 @@ Series *series_new(const SeriesRequest *request)
         .patches = g_ptr_array_new_with_free_func(patch_free),
         .notes = g_array_new(false, false, sizeof(Note)),
         .copy_lock = -1,
+        .trees = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tree_free),
         .set_aside = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
     return series;
 }
@@ -53,7 +54,8 @@ void series_close(Series *series)
     g_ptr_array_unref(series->patches);
     g_array_unref(series->notes);
     g_hash_table_unref(series->set_aside);
-    g_free(series->options);
+    g_hash_table_unref(series->trees);
+    g_clear_pointer(&series->settings, g_hash_table_unref);
     g_free(series);
 }
 

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "config/settings.h"
+#include "config/tree.h"
 #include "kbuild/build.h"
 #include "results/results.h"
 #include "series/git.h"
@@ -38,10 +40,14 @@ typedef struct {
     const char *copy;        /* of the base, once it is needed */
     int copy_lock;
 
+    /* trees.c */
+    GHashTable *trees; /* state -> Tree */
+
     /* state.c */
     Build *build;
     Files *files;
-    char *options; /* the configuration as a C header, or NULL */
+    Settings *settings;     /* of the build, or NULL */
+    bool follows_makefiles; /* the build is made from those of the state */
     const char *state;
     GHashTable *set_aside; /* path -> GPtrArray of Command, for files that the state lacks */
 } Series;
@@ -63,13 +69,21 @@ bool series_guard_path(Series *series, const char **path, GError **error);
 /* Likewise for request->tree, and with it the tree's own configuration. */
 bool series_guard_build(Series *series, BuildRequest *request, GError **error);
 
+/* Whether make neither reads nor runs a file of this name. */
+bool is_inert(const char *path);
+
+/* trees.c */
+
+/* `root` is the tree that make runs in. */
+bool series_read_trees(Series *series, const char *root, GError **error);
+Tree *series_tree(const Series *series, const char *state);
+Tree *series_last_tree(const Series *series);
+
 /* state.c */
 
-/* Makes the build show the base. */
-bool series_attach(Series *series, Build *build, Files *files, GError **error);
+/* Makes the build show the base. An earlier build must have been brought back to that. */
+void series_attach(Series *series, Build *build, Files *files);
 /* Makes it show another state. */
 bool series_enter(Series *series, const char *state, GError **error);
-/* A file in the current state, or NULL. */
-char *series_read(const Series *series, const char *file);
 /* Whether a command compiles this C file, or one beside it that includes it. */
 bool series_compiles(const Series *series, const char *file);

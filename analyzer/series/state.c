@@ -2,6 +2,7 @@
 #include "series/series.h"
 
 #include "base/scan.h"
+#include "config/makefile.h"
 
 static bool is_c_source(const char *file)
 {
@@ -135,6 +136,15 @@ static bool is_included_by_change(const Series *series, const GPtrArray *changes
     return false;
 }
 
+/* Also if only a later patch lists it: until then it need not compile. */
+static bool is_left_to_kbuild(const Series *series, const char *file)
+{
+    g_autoptr(GPtrArray) no_variables = g_ptr_array_new();
+    return series->follows_makefiles &&
+           source_condition(series_last_tree(series), file, no_variables) &&
+           !source_condition(series_tree(series, series->base), file, no_variables);
+}
+
 /* A file that comes back or is renamed keeps its commands, or its lack of them. */
 static void give_commands(Series *series, const GPtrArray *changes, const Change *change)
 {
@@ -142,7 +152,7 @@ static void give_commands(Series *series, const GPtrArray *changes, const Change
     const GPtrArray *former = g_hash_table_lookup(series->set_aside, file);
     if (!former)
         former = g_hash_table_lookup(series->set_aside, change->old_path);
-    if (command_of(series->build, file))
+    if (command_of(series->build, file) || is_left_to_kbuild(series, file))
         return;
     if (former) {
         EACH (const Command, command, former)
@@ -154,10 +164,8 @@ static void give_commands(Series *series, const GPtrArray *changes, const Change
         add_like(series->build, file, example);
 }
 
-static bool take_changes(Series *series, const GPtrArray *changes, GError **error)
+static void take_changes(Series *series, const GPtrArray *changes)
 {
-    if (!write_blobs(series->work, changes, error))
-        return false;
     EACH (const Change, change, changes) {
         if (!change->old_path || change->old_path == change->new_path)
             continue;
@@ -172,27 +180,26 @@ static bool take_changes(Series *series, const GPtrArray *changes, GError **erro
     EACH (const Change, change, changes)
         if (is_c_source(change->new_path) && change->old_path != change->new_path)
             give_commands(series, changes, change);
-    return true;
 }
 
-bool series_attach(Series *series, Build *build, Files *files, GError **error)
+void series_attach(Series *series, Build *build, Files *files)
 {
     series->build = build;
     series->files = files;
-    series->options =
-        read_text(intern_printf("%s/include/generated/autoconf.h", build->directory), NULL);
+    g_autofree char *config = read_text(intern_printf("%s/.config", build->directory), NULL);
+    g_clear_pointer(&series->settings, g_hash_table_unref);
+    series->settings = config ? settings_read(config) : NULL;
+    g_hash_table_remove_all(series->set_aside);
     series->state = series->base;
     if (build->tree != series->work->tree)
-        return true;
-    if (!take_changes(series, series->to_base, error))
-        return false;
+        return;
+    take_changes(series, series->to_base);
     /* A file that the series adds has no command yet, which does not make it an unbuilt one. */
     GHashTableIter each;
     g_hash_table_iter_init(&each, series->set_aside);
     for (void *commands; g_hash_table_iter_next(&each, NULL, &commands);)
         if (!((GPtrArray *)commands)->len)
             g_hash_table_iter_remove(&each);
-    return true;
 }
 
 static GPtrArray *changes_to(const Series *series, const char *state, GError **error)
@@ -210,10 +217,7 @@ bool series_enter(Series *series, const char *state, GError **error)
         return true;
     g_autoptr(GPtrArray) changes = changes_to(series, state, error);
     series->state = state;
-    return changes && take_changes(series, changes, error);
-}
-
-char *series_read(const Series *series, const char *file)
-{
-    return files_read(series->files, intern_printf("%s/%s", series->build->tree, file), NULL);
+    if (changes)
+        take_changes(series, changes);
+    return changes != NULL;
 }

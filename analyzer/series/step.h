@@ -8,33 +8,16 @@ typedef struct {
     const Series *series;
     const Reviewer *reviewer;
     const Patch *patch;
+    Tree *tree; /* after it */
     const Diff *diff;
     Results *before, *after;
     PatchResult *result;
     Results *outcome;          /* of the whole series, so far */
+    GHashTable *waiting;       /* the pieces that were off after their own patch */
     GHashTable *added_reasons; /* of the suppressions that the series has added */
 } Step;
 
 void remark(const Step *step, Where where, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-/* outline.c */
-typedef struct {
-    const char *text;             /* runs on to the end of the file */
-    const char *function, *macro; /* the definition that its words belong to; interned, or NULL */
-    bool has_words, has_vocabulary;
-} SourceLine;
-
-typedef struct {
-    char *text;
-    GArray *lines; /* SourceLine, from line 0, which is empty */
-} Outline;
-
-/* NULL unless the file is C. */
-Outline *outline_read(const Step *step, const char *file);
-void outline_free(Outline *outline);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
-/* Beyond the end, the last line. */
-const SourceLine *outline_line(const Outline *outline, unsigned number);
 
 /* blame.c */
 void blame_patch(const Step *step);
@@ -50,7 +33,9 @@ void point_at_change(const Step *step, Finding *finding);
 void remark_on_files(const Step *step);
 void remark_on_suppressions(const Step *step);
 void remark_on_limits(const Step *step);
-void remark_on_stores(const Step *step);
+void remark_on_failures(const Step *step);
+/* Returns how many stores the patch turns unknown or adds as unknown. */
+unsigned remark_on_stores(const Step *step);
 
-/* arms.c: remarks on changed code that the preprocessor leaves out. */
-void remark_on_arms(const Step *step, const DiffFile *file);
+/* analysed.c: notes of each piece so far whether this state analyses it. */
+void note_analysed_pieces(const Step *step, bool is_last);

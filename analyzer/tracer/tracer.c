@@ -1,6 +1,7 @@
 /*
  * pteflow-trace.so, which is preloaded into make and all that it starts. It logs each path that
- * they read, list or look for, so that the cache knows what their result depends on.
+ * they read, list or look for, so that the cache knows what their result depends on. Where a
+ * stranger's C is compiled, it also keeps an #include from reaching the user's other files.
  */
 #undef _FORTIFY_SOURCE
 #include "tracer/tracer.h"
@@ -22,6 +23,7 @@ enum { LOG_DESCRIPTOR = 200 };
 
 static int log_file = -1;
 static bool is_make;
+static char readable[8 * PATH_MAX];
 
 static void note(TraceUse use, int folder, const char *path)
 {
@@ -45,6 +47,37 @@ static void note(TraceUse use, int folder, const char *path)
     errno = saved;
 }
 
+/* A toolchain keeps its own headers beside its programs. */
+static void confine(const char *folders, const char *program)
+{
+    const char *end = strstr(program, "/lib");
+    end = end ? end : strstr(program, "/bin/");
+    int size = end ? (int)(end - program) : 0;
+    (void)snprintf(readable, sizeof readable, "/dev/null:/usr:%.*s/lib:%.*s/include:%.*s/share:%s",
+                   size, program, size, program, size, program, folders);
+}
+
+static bool may_read(int folder, const char *path)
+{
+    char whole[2 * PATH_MAX], real[PATH_MAX];
+    if (!*readable || !path)
+        return true;
+    if (*path != '/' && folder != AT_FDCWD) {
+        (void)snprintf(whole, sizeof whole, "/proc/self/fd/%d/%s", folder, path);
+        path = whole;
+    }
+    if (!realpath(path, real))
+        return false;
+    errno = EACCES;
+    for (const char *root = readable; *root && !strstr(real, "/.git/"); root += *root == ':') {
+        size_t size = strcspn(root, ":");
+        if (!strncmp(real, root, size) && strchr("/", real[size]))
+            return true;
+        root += size;
+    }
+    return false;
+}
+
 __attribute__((constructor)) static void open_log(void)
 {
     const char *path = getenv(TRACE_VARIABLE);
@@ -57,6 +90,9 @@ __attribute__((constructor)) static void open_log(void)
     char program[PATH_MAX] = "";
     if (readlink("/proc/self/exe", program, sizeof program - 1) > 0)
         note(TRACE_RUN, AT_FDCWD, program);
+    const char *folders = getenv(READABLE_VARIABLE);
+    if (folders && *folders && !is_make)
+        confine(folders, program);
 }
 
 /* The assembler's name keeps our function apart from the C library's declaration of it. */
@@ -71,10 +107,13 @@ __attribute__((constructor)) static void open_log(void)
         return real arguments;                                                                     \
     }
 
-static void note_open(int folder, const char *path, int flags)
+/* Returns whether it is allowed. */
+static bool note_open(int folder, const char *path, int flags)
 {
-    if ((flags & O_ACCMODE) == O_RDONLY)
-        note(flags & O_DIRECTORY ? TRACE_LIST : TRACE_READ, folder, path);
+    if ((flags & O_ACCMODE) != O_RDONLY)
+        return true;
+    note(flags & O_DIRECTORY ? TRACE_LIST : TRACE_READ, folder, path);
+    return flags & O_DIRECTORY || may_read(folder, path);
 }
 
 #define TAKE_MODE                                                                                  \
@@ -85,16 +124,17 @@ static void note_open(int folder, const char *path, int flags)
 
 #define OPEN(name)                                                                                 \
     WRAP(int, name, (const char *path, int flags, ...), (path, flags, mode), TAKE_MODE;            \
-         note_open(AT_FDCWD, path, flags))
+         if (!note_open(AT_FDCWD, path, flags)) return -1)
 #define OPEN_AT(name)                                                                              \
     WRAP(int, name, (int folder, const char *path, int flags, ...), (folder, path, flags, mode),   \
          TAKE_MODE;                                                                                \
-         note_open(folder, path, flags))
+         if (!note_open(folder, path, flags)) return -1)
 #define CHECKED_OPEN(name)                                                                         \
-    WRAP(int, name, (const char *path, int flags), (path, flags), note_open(AT_FDCWD, path, flags))
+    WRAP(int, name, (const char *path, int flags), (path, flags),                                  \
+         if (!note_open(AT_FDCWD, path, flags)) return -1)
 #define OPEN_STREAM(name)                                                                          \
     WRAP(FILE *, name, (const char *path, const char *mode), (path, mode),                         \
-         note_open(AT_FDCWD, path, *mode == 'r' ? O_RDONLY : O_WRONLY))
+         if (!note_open(AT_FDCWD, path, *mode == 'r' ? O_RDONLY : O_WRONLY)) return NULL)
 #define LOOK(name, Type)                                                                           \
     WRAP(int, name, (const char *path, Type other), (path, other), note(TRACE_LOOK, AT_FDCWD, path))
 #define LOOK_AT(name, Type)                                                                        \

@@ -2,6 +2,9 @@
 #pragma once
 
 #define TRACE_VARIABLE "PTEFLOW_TRACE"
+/* If not empty, the only folders that make's children may read besides the system's. They have no
+ * links, and colons between them. */
+#define READABLE_VARIABLE "PTEFLOW_READABLE"
 
 typedef enum { TRACE_READ = 'r', TRACE_RUN = 'x', TRACE_LIST = 'l', TRACE_LOOK = 's' } TraceUse;
 

@@ -26,3 +26,8 @@ override CONFIG_RUST :=
 # fixdep is the one tool that is needed.
 archprepare: scripts_basic
 endif
+
+# With a stranger's headers in the tree, no program is built that could include one and then run.
+ifneq ($(and $(PTEFLOW_READABLE),$(filter-out scripts/basic,$(obj))),)
+override HOSTCC := false
+endif
