@@ -28,8 +28,8 @@ def graver_than_notes(lines: list[str]) -> list[str]:
 
 class Pinned(RealKernelTest):
     def check(self, arch: str) -> Json:
-        done = pteflow("check", self.tree, "--arch", arch, "--cache-dir", self.cache,
-                       "--format", "json", timeout=900)
+        done = pteflow("check", self.tree, "--arch", arch, "--config", "defconfig",
+                       "--cache-dir", self.cache, "--format", "json", timeout=900)
         self.assertIn(done.returncode, (CLEAN, FINDINGS), done.stderr)
         return json.loads(done.stdout)
 

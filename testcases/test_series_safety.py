@@ -59,7 +59,7 @@ class NothingRuns(SeriesTest):
         self.write(UNMAP, WRONG)
         self.change("Makefile", f"X := $(shell {self.touch})\n" + MAKEFILE)
         mbox = self.mbox("--base=main")
-        self.assertIn("changes the build", remarks(self.assert_harmless(mbox))[0])
+        self.assertIn("more than data", remarks(self.assert_harmless(mbox))[0])
         self.assertFalse((self.cache / "bases").exists())
         self.git("checkout", "-q", "topic")
         self.assert_harmless(mbox)

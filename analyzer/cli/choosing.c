@@ -92,7 +92,7 @@ static char *complete(Chooser *chooser, GError **error)
     reviews->policy.arch = chooser->session.model->kbuild_arch;
     g_autoptr(GHashTable) files =
         find_build_files(reviews->series, &reviews->policy,
-                         ((const Patch *)patches->pdata[patches->len - 1])->tree, &(Digest){0});
+                         ((const Patch *)patches->pdata[patches->len - 1])->tree, false);
     BuildRequest request = chooser->session.request;
     request.replaced = files;
     request.distrusts_replaced = !reviews->trusts_build;

@@ -56,34 +56,72 @@ bool find_refused_lines(const Tree *tree, const BuildPolicy *policy, const char 
     return is_data(policy, path);
 }
 
-static GBytes *content_for_kbuild(const Tree *tree, const BuildPolicy *policy, const char *path)
+static bool is_given(const BuildPolicy *policy, const char *path)
 {
-    g_autoptr(GArray) refused = g_array_new(false, false, sizeof(unsigned));
-    char *text = !policy->is_trusted && is_data(policy, path) ? data_of(tree, path, refused)
-                                                              : tree_read(tree, path);
-    return text ? g_bytes_new_take(text, strlen(text)) : NULL;
+    return (policy->is_trusted || is_data(policy, path) || is_inert(path)) &&
+           (!arch_of_file(path) || g_str_equal(arch_of_file(path), policy->arch));
 }
 
-GHashTable *find_build_files(const Series *series, const BuildPolicy *policy, const char *state,
-                             Digest *digest)
+static bool has_file(const Tree *tree, const char *path)
+{
+    g_autofree char *text = tree_read(tree, path);
+    return text != NULL;
+}
+
+Digest digest_build_files(const Series *series, const BuildPolicy *policy, const char *state)
 {
     const Tree *tree = series_tree(series, state);
-    g_autoptr(GHashTable) files =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
     Digest steering = 0, names = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, tree->replaced);
     for (void *path, *content; g_hash_table_iter_next(&each, &path, &content);) {
-        bool is_given = policy->is_trusted || is_data(policy, path) || is_inert(path);
-        if (!is_given || (arch_of_file(path) && !g_str_equal(arch_of_file(path), policy->arch)))
+        if (!is_given(policy, path))
             continue;
-        g_hash_table_insert(files, path, content_for_kbuild(tree, policy, path));
-        /* The content's path is its git id. */
+        /* The content's name is its git id. */
         if (is_build_file(policy, path) || pattern_occurs(policy->header_sources, path))
             steering += digest_text(digest_text(0, path), content ? last_name(content) : "");
         else if (!content || !is_file(intern_printf("%s/%s", tree->root, (char *)path)))
             names += g_str_has_suffix(path, ".h") ? 0 : digest_text(content != NULL, path);
     }
-    *digest = steering ? steering + names : 0;
-    return steering ? g_steal_pointer(&files) : NULL;
+    return steering ? steering + names : 0;
+}
+
+static GBytes *bytes_of(char *text)
+{
+    return text ? g_bytes_new_take(text, strlen(text)) : NULL;
+}
+
+static bool changes_header_source(const Tree *tree, const BuildPolicy *policy)
+{
+    g_autoptr(GList) paths = g_hash_table_get_keys(tree->replaced);
+    for (const GList *path = paths; path; path = path->next)
+        if (is_given(policy, path->data) && pattern_occurs(policy->header_sources, path->data))
+            return true;
+    return false;
+}
+
+GHashTable *find_build_files(const Series *series, const BuildPolicy *policy, const char *state,
+                             bool with_sources)
+{
+    if (!digest_build_files(series, policy, state))
+        return NULL;
+    const Tree *tree = series_tree(series, state), *base = series_tree(series, series->base);
+    with_sources |= policy->is_trusted || changes_header_source(tree, policy);
+    GHashTable *files = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+    g_autoptr(GArray) refused = g_array_new(false, false, sizeof(unsigned));
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, tree->replaced);
+    for (void *path, *content; g_hash_table_iter_next(&each, &path, &content);) {
+        if (!is_given(policy, path))
+            continue;
+        if (!policy->is_trusted && is_data(policy, path))
+            g_hash_table_insert(files, path, bytes_of(data_of(tree, path, refused)));
+        else if (with_sources || !content)
+            g_hash_table_insert(files, path, bytes_of(tree_read(tree, path)));
+        else if (!has_file(base, path))
+            g_hash_table_insert(files, path, bytes_of(g_strdup("")));
+        else if (g_hash_table_contains(base->replaced, path))
+            g_hash_table_insert(files, path, bytes_of(tree_read(base, path)));
+    }
+    return files;
 }

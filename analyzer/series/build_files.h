@@ -12,10 +12,13 @@ typedef struct {
 
 bool is_build_file(const BuildPolicy *policy, const char *path);
 
-/* For BuildRequest.replaced, or NULL if the state builds like the tree. The digest is the same for
- * states that one build can serve. */
+/* The same for states that one build can serve, and 0 for those that build like the tree. */
+Digest digest_build_files(const Series *series, const BuildPolicy *policy, const char *state);
+/* For BuildRequest.replaced. Unless they are asked for or make a header, sources stay as in the
+ * base and new ones are empty. That is safer, and the next version of the series finds the same
+ * build. */
 GHashTable *find_build_files(const Series *series, const BuildPolicy *policy, const char *state,
-                             Digest *digest);
+                             bool with_sources);
 
 /* Appends the lines of a build file that are more than data; a 0 for each that cannot be removed.
  * False if the file is no data at all. */

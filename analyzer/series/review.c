@@ -18,16 +18,22 @@ static bool follow_build(const Review *review, const char *state, const char *wh
 {
     const Reviewer *reviewer = review->reviewer;
     Series *series = review->series;
-    Digest digest = 0;
-    g_autoptr(GHashTable) files =
-        reviewer->follows_build ? find_build_files(series, reviewer->policy, state, &digest) : NULL;
+    Digest digest =
+        reviewer->follows_build ? digest_build_files(series, reviewer->policy, state) : 0;
     if (digest == *review->build_files)
         return true;
     *review->build_files = digest;
     if (!series_enter(series, series->base, error))
         return false;
     g_autoptr(GError) problem = NULL;
-    Build *build = reviewer->open_build(reviewer->context, files, &problem);
+    Build *build = NULL;
+    /* The base's headers need not compile under the new options. */
+    for (unsigned with_sources = 0; !build && with_sources < 2; with_sources++) {
+        g_clear_error(&problem);
+        g_autoptr(GHashTable) files =
+            find_build_files(series, reviewer->policy, state, with_sources);
+        build = reviewer->open_build(reviewer->context, files, &problem);
+    }
     if (build)
         series_attach(series, build, reviewer->files);
     else

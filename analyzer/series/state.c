@@ -186,7 +186,10 @@ void series_attach(Series *series, Build *build, Files *files)
 {
     series->build = build;
     series->files = files;
-    g_autofree char *config = read_text(intern_printf("%s/.config", build->directory), NULL);
+    g_autofree char *header =
+        read_text(intern_printf("%s/include/generated/autoconf.h", build->directory), NULL);
+    g_autofree char *config =
+        header ? pattern_replace(own_pattern("^#define (\\w+) "), header, "$1=") : NULL;
     g_clear_pointer(&series->settings, g_hash_table_unref);
     series->settings = config ? settings_read(config) : NULL;
     g_hash_table_remove_all(series->set_aside);
