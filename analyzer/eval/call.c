@@ -1,7 +1,7 @@
 /* Calls, by name and through pointers, and what those that are not entered are taken to do. */
 #include "eval/evaluator.h"
 
-Value call_directly(Run *run, Path *path, Entity *callee, const Value *arguments, unsigned count)
+static Invocation *invoke(Run *run, Entity *callee, const Value *arguments, unsigned count)
 {
     Point point = run->workspace->point;
     Maker maker = maker_of(run);
@@ -12,9 +12,23 @@ Value call_directly(Run *run, Path *path, Entity *callee, const Value *arguments
                            : arguments[i];
         passed[i] = value_pass(&maker, FLOW_ARGUMENT, value, callee);
     }
-    return enter_function(run, path,
-                          ARENA_NEW(&run->arena, Invocation, callee, point.invocation, point.instr,
-                                    passed, count, point.invocation->depth + 1));
+    return ARENA_NEW(&run->arena, Invocation, callee, point.invocation, point.instr, passed, count,
+                     point.invocation->depth + 1, point.invocation->has_unseen_peers);
+}
+
+Value call_directly(Run *run, Path *path, Entity *callee, const Value *arguments, unsigned count)
+{
+    return enter_function(run, path, invoke(run, callee, arguments, count));
+}
+
+/* Only a caller knows that such a function stores, and one that calls it through a variable or
+ * field may not find it. */
+static bool has_unseen_peers(const Site *site, Entity *callee)
+{
+    for (unsigned i = 0; callee->is_pointed_to && i < site->count; i++)
+        if (is_hidden_table(site, i))
+            return uses_of_address(callee)->is_lost || uses_of_address(callee)->holders->len;
+    return false;
 }
 
 static Value unknown_result(const Site *site, const char *what, Entity *entity)
@@ -107,7 +121,9 @@ static Value call_function(const Site *site, Path *path, Entity *callee)
         if (may_be_overridden(callee))
             add_unique(run->to_load, callee);
         Maker maker = maker_of(run);
-        Value result = call_directly(run, path, callee, site->arguments, site->count);
+        Invocation *invocation = invoke(run, callee, site->arguments, site->count);
+        invocation->has_unseen_peers |= has_unseen_peers(site, callee);
+        Value result = enter_function(run, path, invocation);
         if (result.term && site->instr->width)
             return value_resize(&maker, result, false, site->instr->width);
         return unknown_result(site, "a function that returns no value", NULL);

@@ -22,6 +22,7 @@ typedef struct Invocation {
     const IrInstr *call; /* in the caller */
     const Value *arguments;
     unsigned argument_count, depth;
+    bool has_unseen_peers; /* other calls of it may store too, and be judged by no run */
 } Invocation;
 
 typedef struct {

@@ -131,6 +131,8 @@ static bool apply_check(Task *task, const Situation *situation, const Check *che
     const Analysis *analysis = situation->analysis;
     Bounds fails = formula_bounds(check->when, situation);
     Judgment judgment = judge(situation, check, fails.surely, situation->store->guard);
+    if (!judgment.doubt && situation->invocation->has_unseen_peers)
+        judgment.doubt = "what other calls through a pointer give its function";
     Outcome outcome = outcome_of(situation, check, site);
     /* Which callers would have been followed is not known either. */
     Judgment rest = fails.trouble ? judge_difference(situation, check, fails.maybe, fails.surely)

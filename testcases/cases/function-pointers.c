@@ -32,3 +32,21 @@ void through_argument(pte_t *p)
 {
     with_callback(p, filtered);
 }
+
+struct writer {
+    void (*write)(void *at, unsigned long value);
+};
+
+static void write_untyped(void *at, unsigned long value)
+{
+    *(unsigned long *)at = value; /* unknown */
+}
+
+static const struct writer own_writer = {write_untyped};
+const struct writer *current_writer = &own_writer;
+
+void one_call_of_several(pte_t *p)
+{
+    current_writer = &own_writer;
+    current_writer->write(p, 0);
+}
