@@ -11,7 +11,7 @@ static gboolean as_given, trust_suppressions, trust_build, fail_on_unknown, list
 
 static const GOptionEntry ENTRIES[] = {
     {"revision", 0, 0, G_OPTION_ARG_INT, &revision,
-     "Take this version of a thread's series (default: the highest)", "N"},
+     "Take this version of a thread's series (default: the newest)", "N"},
     {"as-given", 0, 0, G_OPTION_ARG_NONE, &as_given,
      "Take every mail with a diff, in the order of the input", NULL},
     {"trust-suppressions", 0, 0, G_OPTION_ARG_NONE, &trust_suppressions,
