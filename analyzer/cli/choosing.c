@@ -101,11 +101,8 @@ static char *complete(Chooser *chooser, GError **error)
                 : complete_configuration(&chooser->session.request, chooser->session.cache, error);
 }
 
-static void take_conditions(const Chooser *chooser, Search *search, Proposal *proposal)
+static void take_pieces(const Chooser *chooser, Search *search, Proposal *proposal)
 {
-    search_restart(search);
-    g_ptr_array_set_size(proposal->pieces, 0);
-    g_ptr_array_set_size(proposal->conditions, 0);
     EACH (Piece, piece, chooser->pending) {
         const char *condition =
             piece_condition(chooser->reviews, piece, chooser->shipped->variables);
@@ -116,8 +113,21 @@ static void take_conditions(const Chooser *chooser, Search *search, Proposal *pr
         g_ptr_array_add(proposal->pieces, piece);
         g_hash_table_add(chooser->reviews->tried, piece);
     }
+}
+
+/* The new options are on, unless only code for their absence remains. */
+static void take_conditions(const Chooser *chooser, Search *search, Proposal *proposal)
+{
+    g_ptr_array_set_size(proposal->pieces, 0);
+    g_ptr_array_set_size(proposal->conditions, 0);
+    search_restart(search);
     EACH (const char, name, chooser->new_options)
         search_take(search, intern_printf("CONFIG_%s", name));
+    take_pieces(chooser, search, proposal);
+    if (proposal->pieces->len)
+        return;
+    search_restart(search);
+    take_pieces(chooser, search, proposal);
 }
 
 /* Without a change it is the shipped one, which the cache is likely to have. */

@@ -67,6 +67,7 @@ static bool is_told_by(const Piece *earlier, const Piece *piece)
 void account_for_pieces(const Reviews *reviews, Results *results)
 {
     const Piece *told = NULL, *failed = NULL;
+    g_autoptr(GPtrArray) troubles = g_ptr_array_new();
     bool is_complete = !results->failures->len;
     EACH (const Piece, piece, reviews->pieces) {
         bool counts = piece->concerns_entries && !is_foreign(&reviews->topic, piece->where.file);
@@ -82,6 +83,8 @@ void account_for_pieces(const Reviews *reviews, Results *results)
         bool is_failure = false;
         const char *why = why_unchecked(reviews, piece, &is_failure);
         if (is_failure) {
+            if (g_hash_table_contains(reviews->troubles, piece) && !add_unique(troubles, why))
+                continue;
             add_note(results->failures, piece->where,
                      intern_printf("patch %u: %s", piece->patch_index + 1, why));
             failed = piece;

@@ -105,6 +105,7 @@ typedef struct {
     GPtrArray *explanations;
     GPtrArray *model_parts; /* only if asked for */
     bool model_is_broken;
+    bool is_empty; /* stands for a check that failed as a whole */
     CompiledLines *compiled;
     Map *map;           /* NULL unless asked for; of a series, the map before its first patch */
     GPtrArray *patches; /* PatchResult; empty unless a series was checked */

@@ -42,7 +42,7 @@ static PieceState by_options(const Step *step, const Piece *piece, bool is_seen)
         return PIECE_CODE_OFF;
     if (is_ruled_out(settings, piece->branch))
         return PIECE_DEAD;
-    return has_failure_in(step->after->failures, piece->where.file) ||
+    return step->after->is_empty || has_failure_in(step->after->failures, piece->where.file) ||
                    has_failure_in(step->after->accepted_failures, piece->where.file)
                ? PIECE_UNPARSED
                : PIECE_ANALYSED;

@@ -68,6 +68,17 @@ static bool has_file(const Tree *tree, const char *path)
     return text != NULL;
 }
 
+/* 0 if nothing of the change is data. */
+static Digest digest_data(const Tree *tree, const char *path)
+{
+    g_autoptr(GArray) refused = g_array_new(false, false, sizeof(unsigned));
+    g_autoptr(Tree) own = tree_new(tree->root, NULL);
+    g_autofree char *before = data_of(own, path, refused), *after = data_of(tree, path, refused);
+    return g_strcmp0(before, after)
+               ? digest_text(digest_text(after != NULL, path), after ? after : "")
+               : 0;
+}
+
 Digest digest_build_files(const Series *series, const BuildPolicy *policy, const char *state)
 {
     const Tree *tree = series_tree(series, state);
@@ -77,8 +88,10 @@ Digest digest_build_files(const Series *series, const BuildPolicy *policy, const
     for (void *path, *content; g_hash_table_iter_next(&each, &path, &content);) {
         if (!is_given(policy, path))
             continue;
+        if (!policy->is_trusted && is_data(policy, path))
+            steering += digest_data(tree, path);
         /* The content's name is its git id. */
-        if (is_build_file(policy, path) || pattern_occurs(policy->header_sources, path))
+        else if (is_build_file(policy, path) || pattern_occurs(policy->header_sources, path))
             steering += digest_text(digest_text(0, path), content ? last_name(content) : "");
         else if (!content || !is_file(intern_printf("%s/%s", tree->root, (char *)path)))
             names += g_str_has_suffix(path, ".h") ? 0 : digest_text(content != NULL, path);

@@ -94,7 +94,8 @@ static Piece *piece_at(Cutting *cutting, unsigned number, bool is_added)
     }
     piece.where = (Where){piece.where.file, line->function, number, 1};
     piece.branch = branch;
-    piece.lines = piece.concerns_entries = piece.stores = false;
+    piece.lines = piece.removed = 0;
+    piece.concerns_entries = piece.stores = false;
     piece.diff = g_string_new(NULL);
     g_ptr_array_add(pieces, g_memdup2(&piece, sizeof piece));
     return pieces->pdata[pieces->len - 1];
@@ -115,7 +116,12 @@ static void take_line(Cutting *cutting, const DiffLine *changed)
     const SourceLine *line = outline_line(cutting->outline, changed->new_line);
     const char *text = is_added ? code_of(cutting, line) : changed->text + 1;
     Piece *piece = piece_at(cutting, MAX(changed->new_line, 1), is_added);
-    piece->lines++;
+    if (is_added && piece->removed) {
+        piece->removed--;
+    } else {
+        piece->lines++;
+        piece->removed += !is_added;
+    }
     g_string_append_printf(piece->diff, "%s\n", changed->text);
     piece->stores |= is_added && line->function && line_has(cutting->topic->stores, text);
     piece->concerns_entries |=

@@ -29,7 +29,8 @@ typedef struct {
     const Patch *patch;
     unsigned patch_index;
     Where where;
-    unsigned lines;
+    unsigned lines;                 /* a rewritten one counts once */
+    unsigned removed;               /* of those, the ones that no added line has replaced yet */
     const char *arms, *branch;      /* the conditions for it, within its file */
     unsigned arm_first, arm_end;    /* of the innermost arm, or of the file */
     bool arm_acts, arm_names_flags; /* it has statements; some with words that get a file parsed */

@@ -22,17 +22,19 @@ static void remark_on_build_file(const Step *step, const char *file)
     if (!find_refused_lines(step->tree, policy, file, refused))
         remark(step, (Where){.file = file},
                "is more than data, so the base's version was used; --trust-build runs it");
+    bool is_told = false;
     for (unsigned i = 0; i < refused->len; i++) {
         Where where = {file, NULL, g_array_index(refused, unsigned, i), 1};
-        if (where.line && !diff_origin(step->diff, where).line)
-            remark(step, where,
-                   "this line is more than data, and was not run; --trust-build runs it");
+        if (!where.line || diff_origin(step->diff, where).line)
+            continue;
+        remark(step, where, "this line is more than data, and was not run; --trust-build runs it");
+        is_told = true;
     }
     find_refused_lines(series_tree(step->series, step->patch->parents->pdata[0]), policy, file,
                        earlier);
-    if (count_removals(refused) > count_removals(earlier))
+    if (!is_told && count_removals(refused) > count_removals(earlier))
         remark(step, (Where){.file = file},
-               "removes or changes a line that is more than data, which stays as in the base; "
+               "removes a line that is more than data, which stays as in the base; "
                "--trust-build takes the change");
 }
 

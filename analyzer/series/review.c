@@ -23,7 +23,7 @@ static bool follow_build(const Review *review, const char *state, const char *wh
     if (digest == *review->build_files)
         return true;
     *review->build_files = digest;
-    if (!series_enter(series, series->base, error))
+    if (!series_detach(series, error))
         return false;
     g_autoptr(GError) problem = NULL;
     Build *build = NULL;
@@ -34,22 +34,40 @@ static bool follow_build(const Review *review, const char *state, const char *wh
             find_build_files(series, reviewer->policy, state, with_sources);
         build = reviewer->open_build(reviewer->context, files, &problem);
     }
-    if (build)
-        series_attach(series, build, reviewer->files);
-    else
+    series_attach(series, build ? build : series->build, reviewer->files);
+    if (!build)
         add_note(review->outcome->failures, (Where){0},
                  intern_printf("%s: the changed build does not work: %s", when, problem->message));
     return true;
 }
 
+/* A patch that breaks a common header leaves nothing to check, but the next may mend that. */
+static Results *check_or_fail(const Review *review, GError **error)
+{
+    const Reviewer *reviewer = review->reviewer;
+    if (!review->checked->len)
+        return reviewer->check(reviewer->context, error);
+    g_autoptr(GError) problem = NULL;
+    Results *results = reviewer->check(reviewer->context, &problem);
+    if (results)
+        return results;
+    const Results *base = review->checked->pdata[0];
+    results = results_new();
+    results->arch = base->arch;
+    results->configuration = base->configuration;
+    results->commit = base->commit;
+    results->is_empty = true;
+    add_note(results->failures, (Where){0}, problem->message);
+    return results;
+}
+
 static Results *check_state(const Review *review, const char *state, const char *when,
                             GError **error)
 {
-    const Reviewer *reviewer = review->reviewer;
     progress("pteflow: checking the state %s", when);
     Results *results =
         follow_build(review, state, when, error) && series_enter(review->series, state, error)
-            ? reviewer->check(reviewer->context, error)
+            ? check_or_fail(review, error)
             : NULL;
     if (!results) {
         g_prefix_error(error, "%s: ", when);
@@ -85,9 +103,11 @@ static void review_patch(const Step *step, const Results *base)
     remark_on_files(step);
     remark_on_suppressions(step);
     blame_patch(step);
-    credit_fixes(step, step->after->failures->len <= base->failures->len);
-    *step->reviewer->new_unknowns += remark_on_stores(step);
+    credit_fixes(step, !step->after->is_empty && step->after->failures->len <= base->failures->len);
     remark_on_failures(step);
+    if (step->before->is_empty)
+        return;
+    *step->reviewer->new_unknowns += remark_on_stores(step);
     remark_on_limits(step);
     if (step->after->map && !same_map(step->before->map, step->after->map))
         step->result->map = map_copy(step->after->map);

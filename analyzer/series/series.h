@@ -81,8 +81,10 @@ Tree *series_last_tree(const Series *series);
 
 /* state.c */
 
-/* Makes the build show the base. An earlier build must have been brought back to that. */
+/* Makes the build show the base. */
 void series_attach(Series *series, Build *build, Files *files);
+/* Takes all that back, so that another build can be opened. */
+bool series_detach(Series *series, GError **error);
 /* Makes it show another state. */
 bool series_enter(Series *series, const char *state, GError **error);
 /* Whether a command compiles this C file, or one beside it that includes it. */

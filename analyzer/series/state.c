@@ -211,7 +211,8 @@ static GPtrArray *changes_to(const Series *series, const char *state, GError **e
         if (patch->tree == state && patch->parents->len == 1 &&
             patch->parents->pdata[0] == series->state)
             return g_ptr_array_ref(patch->changes);
-    return compare_trees(series->work, series->state, state, error);
+    g_autoptr(GPtrArray) changes = compare_trees(series->work, series->state, state, error);
+    return changes && write_blobs(series->work, changes, error) ? g_steal_pointer(&changes) : NULL;
 }
 
 bool series_enter(Series *series, const char *state, GError **error)
@@ -223,4 +224,14 @@ bool series_enter(Series *series, const char *state, GError **error)
     if (changes)
         take_changes(series, changes);
     return changes != NULL;
+}
+
+bool series_detach(Series *series, GError **error)
+{
+    if (!series_enter(series, series->base, error))
+        return false;
+    g_autoptr(GList) paths = g_hash_table_get_keys(files_stand_ins(series->files));
+    for (const GList *path = paths; path; path = path->next)
+        files_stand_in(series->files, path->data, path->data);
+    return true;
 }
