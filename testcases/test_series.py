@@ -337,3 +337,69 @@ class SameConditions(SeriesTest):
         self.series()
         self.change(UNMAP, RIGHT + "/* two */\n")
         self.assertEqual([patch["remarks"] for patch in self.series()["patches"]], [[], []])
+
+
+class Verdicts(SeriesTest):
+    UNKNOWN = (INCLUDE + "unsigned long flags(void);\n"
+               "void map(pte_t *p) { set_pte(p, __pte(flags())); }\n")
+    BROKEN = INCLUDE + "#ifdef CONFIG_X86_64\nvoid f(pte_t *p) { set_pte(p, missing); }\n#endif\n"
+
+    def incomplete(self, *arguments):
+        done = self.run_series("main..topic", "--format", "json", *arguments)
+        self.assertEqual(done.returncode, INCOMPLETE, done.stderr)
+        return json.loads(done.stdout)
+
+    def test_unknown_store_fails_only_on_request(self):
+        self.start()
+        self.change("arch/x86/mm/more.c", self.UNKNOWN)
+        self.assertEqual(self.run_series().returncode, CLEAN)
+        self.assertEqual(self.run_series("main..topic", "--fail-on-unknown").returncode, FINDINGS)
+        self.change("README", "other\n")
+        self.assertEqual(self.run_series("topic~..topic", "--fail-on-unknown").returncode, CLEAN)
+
+    def test_patch_that_breaks_parsing(self):
+        self.start()
+        self.change(UNMAP, self.BROKEN)
+        said = "\n".join(remarks(self.incomplete()))
+        self.assertRegex(said, "breaks the check: .*does not parse: .*'missing'")
+        self.assertNotIn("does not build", said)
+
+    def test_broken_header_does_not_end_the_review(self):
+        header = "include/linux/mm.h"
+        whole = (self.tree / header).read_text()
+        self.start()
+        self.change(header, "#error broken\n" + whole)
+        self.change(header, whole)
+        self.change(UNMAP, WRONG)
+        report = self.incomplete()
+        self.assertEqual(outcome(report), [NOTHING, NOTHING, BREAKS])
+        self.assertRegex(remarks(report)[0], "breaks the check: .*broken")
+        self.assertEqual(remarks(report, 2), [])
+
+    def test_baseline_accepts_a_failure_of_the_base(self):
+        self.write("drivers/old.c", self.BROKEN)
+        self.start()
+        baseline = self.home / "baseline.json"
+        pteflow("check", self.tree, *self.options, "--format", "json", "-o", baseline)
+        self.change(UNMAP, RIGHT + "/* more */\n")
+        self.incomplete()
+        report = self.series("main..topic", "--baseline", baseline)
+        self.assertTrue(report["coverage"]["accepted_failures"])
+        self.save(json.dumps(report), "next.json")
+        self.assertEqual(self.run_series("main..topic", "--baseline",
+                                         self.home / "next.json").returncode, CLEAN)
+        # Neither a new failure nor new code hides behind it.
+        self.change("drivers/old.c", self.BROKEN.replace("{ ", "{ set_pte(p, __pte(0x100)); "))
+        self.incomplete("--baseline", baseline)
+        self.git("reset", "-q", "--hard", "HEAD~")
+        self.change(UNMAP, self.BROKEN)
+        self.incomplete("--baseline", baseline)
+
+    def test_branch_that_an_option_makes_dead(self):
+        self.write("include/generated/autoconf.h", "#define CONFIG_ON 1\n")
+        self.start()
+        self.change(UNMAP, INCLUDE + "#define IS_ENABLED(option) 0\nvoid f(pte_t *p)\n{\n"
+                    "\tif (IS_ENABLED(CONFIG_OFF))\n\t\tset_pte(p, __pte(0x100));\n"
+                    "\tset_pte(p, __pte(0));\n}\n")
+        self.assertEqual(remarks(self.series()), [
+            f"{UNMAP}: this configuration does not run this code, so it was not checked"])

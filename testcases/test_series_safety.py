@@ -4,8 +4,9 @@ import os
 import signal
 import subprocess
 
-from harness import HERE, PTEFLOW, WRONG, wait_until
-from series_harness import BREAKS, NOTHING, STANDARD, UNMAP, SeriesTest, notes, outcome, remarks
+from harness import HERE, INCLUDE, PTEFLOW, WRONG, wait_until
+from series_harness import (BREAKS, MENDS, NOTHING, RIGHT, STANDARD, UNMAP, SeriesTest, notes,
+                            outcome, remarks)
 
 MAKEFILE = (HERE / "kbuild/Makefile").read_text()
 
@@ -174,3 +175,36 @@ class NothingIsWritten(SeriesTest):
             self.assertEqual(process.returncode, -signal.SIGINT)
             wait_until(lambda: not any(temporary.iterdir()))
             self.assertEqual(snapshot(self.tree), before)
+
+
+class ChangedBuild(SeriesTest):
+    def setUp(self):
+        super().setUp()
+        self.mark = self.home / "ran"
+        self.add_kbuild()
+        self.start()
+        self.options = ["--cache-dir", self.cache, "--engines", "flow"]
+        self.kbuild = (self.tree / "Kbuild").read_text()
+
+    def test_objects_come_patch_by_patch(self):
+        self.change("drivers/a.c", WRONG.replace("unmap", "first"))
+        self.change("Kbuild", self.kbuild + "obj-y += drivers/a.o\n")
+        self.write("drivers/b.c", WRONG.replace("unmap", "second"))
+        self.change("Kbuild", self.kbuild + "obj-y += drivers/a.o drivers/b.o\n")
+        self.change("drivers/a.c", RIGHT.replace("unmap", "first"))
+        for series in "main..topic", self.mbox():
+            self.assertEqual(outcome(self.series(series)), [NOTHING, BREAKS, BREAKS, MENDS])
+
+    def test_only_a_trusted_series_runs(self):
+        self.write(UNMAP, WRONG)
+        self.write("include/linux/host.h", f"touch {self.mark}\n")
+        self.write("scripts/probe.sh", f"touch {self.mark}\n")
+        self.write("drivers/a.c", INCLUDE)
+        self.change("Kbuild", f"{self.kbuild}obj-y += drivers/a.o\nX := $(shell touch {self.mark})\n")
+        report = self.series()
+        self.assertEqual(outcome(report), [BREAKS])
+        self.assertEqual([remark.split(":")[0] for remark in remarks(report)],
+                         ["Kbuild", "scripts/probe.sh"])
+        self.assertFalse(self.mark.exists())
+        self.assertEqual(remarks(self.series("main..topic", "--trust-build")), [])
+        self.assertTrue(self.mark.exists())

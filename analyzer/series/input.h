@@ -12,7 +12,7 @@ typedef struct {
     bool says_patch, is_reply, is_resent, is_notice;
 } Subject;
 
-typedef enum { ROLE_PATCH, ROLE_COVER, ROLE_REPLY } Role;
+typedef enum { ROLE_PATCH, ROLE_COVER, ROLE_REPLY } MailRole;
 
 /* A mail, or a file with a diff. Strings are interned. */
 typedef struct Mail {
@@ -34,7 +34,7 @@ typedef struct Mail {
     bool reversed;
 
     /* thread.c */
-    Role role;
+    MailRole role;
     unsigned position, thread; /* in the input; the mails of one thread have the same number */
     struct Mail *parent;       /* the nearest mail of the input that it answers, or NULL */
 

@@ -146,22 +146,32 @@ static bool has_text(const GArray *notes, const char *text)
 }
 
 /* Such as a rule that goes off because the patch renames what it is about. */
-void remark_on_limits(const Step *step)
+void remark_on_limits(const Step *step, const Results *base)
 {
     for (unsigned i = 0; i < step->after->limits->len; i++) {
         const Note *limit = &g_array_index(step->after->limits, Note, i);
-        if (!has_text(step->before->limits, limit->text))
+        if (!has_text(step->before->limits, limit->text) && !has_text(base->limits, limit->text))
             remark(step, limit->where, "from here on, %s", limit->text);
     }
 }
 
-void remark_on_failures(const Step *step)
+static unsigned show_failures(const Step *step, bool in_changed_files)
 {
-    for (unsigned i = 0, shown = 0; i < step->after->failures->len && shown < FAILURES_SHOWN; i++) {
+    unsigned shown = 0;
+    for (unsigned i = 0; i < step->after->failures->len && shown < FAILURES_SHOWN; i++) {
         const Note *failure = &g_array_index(step->after->failures, Note, i);
-        if (has_text(step->before->failures, failure->text))
+        if (has_text(step->before->failures, failure->text) ||
+            (in_changed_files &&
+             !(failure->where.file && diff_file(step->diff, failure->where.file))))
             continue;
         shown++;
         remark(step, failure->where, "breaks the check: %s", failure->text);
     }
+    return shown;
+}
+
+void remark_on_failures(const Step *step)
+{
+    if (!show_failures(step, true))
+        show_failures(step, false);
 }

@@ -108,7 +108,7 @@ static void review_patch(const Step *step, const Results *base)
     if (step->before->is_empty)
         return;
     *step->reviewer->new_unknowns += remark_on_stores(step);
-    remark_on_limits(step);
+    remark_on_limits(step, base);
     if (step->after->map && !same_map(step->before->map, step->after->map))
         step->result->map = map_copy(step->after->map);
 }

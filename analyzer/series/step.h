@@ -32,7 +32,7 @@ void point_at_change(const Step *step, Finding *finding);
 /* remarks.c */
 void remark_on_files(const Step *step);
 void remark_on_suppressions(const Step *step);
-void remark_on_limits(const Step *step);
+void remark_on_limits(const Step *step, const Results *base);
 void remark_on_failures(const Step *step);
 /* Returns how many stores the patch turns unknown or adds as unknown. */
 unsigned remark_on_stores(const Step *step);

@@ -134,7 +134,7 @@ static bool is_meant_as_patch(const Mail *mail)
             (mail->subject.total || mail->has_diffstat || mail->is_signed_off));
 }
 
-static Role find_role(const GPtrArray *mails, const Mail *mail)
+static MailRole find_role(const GPtrArray *mails, const Mail *mail)
 {
     if (is_reply(mails, mail) || is_notice(mails, mail))
         return ROLE_REPLY;

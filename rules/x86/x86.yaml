@@ -94,6 +94,10 @@ entries:
     reason: >
       unsupported-bit holds for every store. A kernel entry that is not present was present before;
       a user one may be a swap entry.
+  - assume: entry.GLOBAL || entry.PSE -> (entry.NX -> NX)
+    reason: A swap entry has neither bit, so this one was made from a present one.
+  - assume: private && (level.pmd || level.pud) && !from.pte && entry.GLOBAL -> entry.PSE
+    reason: Only a page can be PROT_NONE, and not a table.
   - assume: entry.PRESENT && entry.GLOBAL -> supported.GLOBAL
     reason: Likewise, for a tree in which PTI takes GLOBAL out of the supported mask.
   - assume: "!private && !entry.empty -> entry.ACCESSED"
