@@ -23,6 +23,7 @@ static const char KCONFIG[] =
     "endif\n"
     "config NEW_COMPILER\n\tdef_bool $(cc-option,-fnew)\n"
     "config FANCY\n\tbool \"Fancy\"\n\tdepends on NEW_COMPILER\n"
+    "config HIDDEN\n\tbool\nconfig TEXT=\"evil\"\n\tbool \"x\"\n\tselect HIDDEN\n"
     "config OTHER_CARD\n\tbool \"Other\"\n\tdepends on OTHER_ARCH\n";
 static const char ARCH_KCONFIG[] =
     "config WIDE\n\tbool \"Wide\"\n"
@@ -102,6 +103,7 @@ static void test_search(void **state)
         {"CONFIG_LIBRARY", "!CONFIG_SWAP", "(alone) BUS=y CARD=y"},
         {"HAS_FEATURE", "!HAS_FEATURE", "(alone)"},
         {"CONFIG_FANCY", "1", "impossible"},
+        {"CONFIG_HIDDEN", "1", "impossible"},
         {"CONFIG_OTHER_CARD", "1", "impossible"},
         {"!CONFIG_WIDE", "1", "impossible"},
         {"CONFIG_SMALL && CONFIG_LARGE", "1", "impossible"}};

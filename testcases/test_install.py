@@ -69,7 +69,8 @@ class Installed(SparseTest):
 
     def test_dependencies(self) -> None:
         depends = run("dpkg-deb", "--field", self.package, "Depends")
-        for name in "libclang1-", "libglib2.0-0", "libbdd", "picosat", "make", "bison", "coccinelle", "sparse":
+        for name in ("libclang1-", "libglib2.0-0", "libbdd", "picosat", "make", "bison",
+                     "coccinelle", "sparse"):
             self.assertIn(name, depends)
 
     def test_man_page_has_every_option_and_rule(self) -> None:

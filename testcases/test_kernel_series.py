@@ -37,7 +37,8 @@ class Chosen(RealKernelTest):
             for name, text in patch.items():
                 path = self.tree / name
                 old = texts.get(name, path.read_text() if path.exists() else "")
-                texts[name] = old.replace(*text.split("|"), 1) if "|" in text else old + text
+                found, bar, put = text.partition("|")
+                texts[name] = old.replace(found, put, 1) if bar else old + text
                 lines += difflib.unified_diff(old.splitlines(True), texts[name].splitlines(True),
                                               f"a/{name}" if old else os.devnull, f"b/{name}")
             lines.append("\n")

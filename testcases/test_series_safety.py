@@ -200,7 +200,8 @@ class ChangedBuild(SeriesTest):
         self.write("include/linux/host.h", f"touch {self.mark}\n")
         self.write("scripts/probe.sh", f"touch {self.mark}\n")
         self.write("drivers/a.c", INCLUDE)
-        self.change("Kbuild", f"{self.kbuild}obj-y += drivers/a.o\nX := $(shell touch {self.mark})\n")
+        self.change("Kbuild",
+                    f"{self.kbuild}obj-y += drivers/a.o\nX := $(shell touch {self.mark})\n")
         report = self.series()
         self.assertEqual(outcome(report), [BREAKS])
         self.assertEqual([remark.split(":")[0] for remark in remarks(report)],

@@ -30,16 +30,6 @@ typedef struct {
     const char *name, *changes, *file;
 } Proposal;
 
-const char *piece_condition(const Reviews *reviews, const Piece *piece, const GPtrArray *variables)
-{
-    Tree *last = series_last_tree(reviews->series);
-    bool is_gone = g_hash_table_contains(last->replaced, piece->where.file) &&
-                   !g_hash_table_lookup(last->replaced, piece->where.file);
-    Tree *tree = is_gone ? series_tree(reviews->series, piece->patch->tree) : last;
-    return both_conditions(file_condition(tree, piece->where.file, variables),
-                           both_conditions(piece->arms, piece->branch));
-}
-
 static void add_options(GPtrArray *names, const Tree *tree, const char *file)
 {
     g_autofree char *text = tree_read(tree, file);
@@ -289,6 +279,7 @@ static bool choose_for_arch(Reviews *reviews, const char *arch, GError **error)
     chooser.options.config = "defconfig";
     if (!session_begin(&chooser.session, &chooser.options, reviews->tree, error))
         return false;
+    g_assert(chooser.session.model);
     EACH (const Configuration, shipped, chooser.session.model->configurations) {
         chooser.shipped = shipped;
         if (!find_pending(&chooser, error))

@@ -1,5 +1,6 @@
 #include "cli/reviews.h"
 
+#include "config/conditions.h"
 #include "results/merge.h"
 
 Pattern *any_pattern(const GPtrArray *patterns, const char *before, const char *after,
@@ -62,6 +63,16 @@ void reviews_clear(Reviews *reviews)
     g_clear_pointer(&reviews->tried, g_hash_table_unref);
     g_clear_pointer(&reviews->troubles, g_hash_table_unref);
     g_clear_pointer(&reviews->model, model_free);
+}
+
+const char *piece_condition(const Reviews *reviews, const Piece *piece, const GPtrArray *variables)
+{
+    Tree *last = series_last_tree(reviews->series);
+    bool is_gone = g_hash_table_contains(last->replaced, piece->where.file) &&
+                   !g_hash_table_lookup(last->replaced, piece->where.file);
+    Tree *tree = is_gone ? series_tree(reviews->series, piece->patch->tree) : last;
+    return both_conditions(file_condition(tree, piece->where.file, variables),
+                           both_conditions(piece->arms, piece->branch));
 }
 
 static Results *check_session(void *session, GError **error)
@@ -148,6 +159,5 @@ Results *reviews_conclude(Reviews *reviews)
         results->configuration = "chosen";
     }
     g_array_append_vals(results->choices, reviews->choices->data, reviews->choices->len);
-    account_for_pieces(reviews, results);
     return results;
 }

@@ -35,6 +35,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reviews, reviews_clear)
 /* Any of the patterns, between the two texts. None matches nothing. */
 Pattern *any_pattern(const GPtrArray *patterns, const char *before, const char *after,
                      GError **error);
+/* That the piece is built and can run. `variables` is for the makefiles. */
+const char *piece_condition(const Reviews *reviews, const Piece *piece, const GPtrArray *variables);
 /* Reviews the series with the build that the session has open. */
 bool review_in(Reviews *reviews, Session *session, GError **error);
 /* One result for all runs. */
@@ -42,7 +44,6 @@ Results *reviews_conclude(Reviews *reviews);
 
 /* choosing.c: reviews in further configurations until every piece that can be is analysed. */
 bool review_in_chosen(Reviews *reviews, GError **error);
-const char *piece_condition(const Reviews *reviews, const Piece *piece, const GPtrArray *variables);
 
 /* unchecked.c: counts the lines, and names the pieces that no run has analysed. */
 void account_for_pieces(const Reviews *reviews, Results *results);

@@ -56,6 +56,7 @@ static Status list_choices(const Reviews *reviews, GError **error)
 static Status deliver_reviews(Reviews *reviews, GError **error)
 {
     g_autoptr(Results) results = reviews_conclude(reviews);
+    account_for_pieces(reviews, results);
     Status status = deliver(reviews->options, reviews->model, results, error);
     if (status != STATUS_CLEAN || !fail_on_unknown || !reviews->new_unknowns)
         return status;

@@ -73,6 +73,10 @@ void account_for_pieces(const Reviews *reviews, Results *results)
         bool counts = piece->concerns_entries && !is_foreign(&reviews->topic, piece->where.file);
         results->changed_lines += counts ? piece->lines : 0;
         results->analysed_lines += counts && piece->state == PIECE_ANALYSED ? piece->lines : 0;
+        const char *trouble = g_hash_table_lookup(reviews->troubles, piece);
+        if (trouble && piece->state == PIECE_ANALYSED && add_unique(troubles, trouble))
+            add_note(results->limits, piece->where,
+                     intern_printf("this was not checked in %s", trouble));
         /* A baseline accepts the failure, and not that new code hides behind it. */
         if (piece->state == PIECE_UNPARSED && counts && is_complete)
             add_note(results->failures, piece->where,
@@ -83,7 +87,7 @@ void account_for_pieces(const Reviews *reviews, Results *results)
         bool is_failure = false;
         const char *why = why_unchecked(reviews, piece, &is_failure);
         if (is_failure) {
-            if (g_hash_table_contains(reviews->troubles, piece) && !add_unique(troubles, why))
+            if (trouble && !add_unique(troubles, why))
                 continue;
             add_note(results->failures, piece->where,
                      intern_printf("patch %u: %s", piece->patch_index + 1, why));

@@ -104,7 +104,7 @@ bool compare_values(const char *left, const char *relation, const char *right)
         read_number(left, &a) && read_number(right, &b) ? (a > b) - (a < b) : strcmp(left, right);
     if (*relation == '!')
         return order != 0;
-    return strchr(relation, order ? (order < 0 ? '<' : '>') : '=') != NULL;
+    return strchr(relation, "<=>"[1 + (order > 0) - (order < 0)]) != NULL;
 }
 
 static const char *grouped(const char *condition, const char *weaker)

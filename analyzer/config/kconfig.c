@@ -35,7 +35,11 @@ static Entry *begin_entry(Reader *reader)
 
 static void begin_option(Reader *reader, const char *name)
 {
-    Option *option = begin_entry(reader)->option = option_named(reader, name);
+    begin_entry(reader);
+    /* The name may be a stranger's, and may end up in a .config. */
+    if (!text_matches("\\A\\w+\\z", name))
+        return;
+    Option *option = reader->entry->option = option_named(reader, name);
     add_property(reader, &option->entries, NULL, "y");
     const Entry *choice = reader->block;
     while (choice && !choice->is_choice)

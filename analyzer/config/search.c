@@ -188,20 +188,32 @@ static const char *value_of(const Search *search, const char *word)
     return !value || *value != '"' ? value : first_group("\\A\"(.*?)\"?\\z", value);
 }
 
+static bool is_switch(const Search *search, const char *name)
+{
+    return declared(search, name) && !declared(search, name)->has_value;
+}
+
+/* Nothing is a module. */
+static Truth switch_comparison(const Meaning *meaning, const char *left, const char *relation,
+                               const char *right)
+{
+    if (strchr("<>", *relation))
+        return probe_truth(meaning);
+    Truth is_on = symbol_truth(meaning, left);
+    Truth same = g_str_equal(right + (*right == '"'), "m")
+                     ? NEVER
+                     : logic_same(meaning->logic, is_on, symbol_truth(meaning, right));
+    return *relation == '!' ? -same : same;
+}
+
 static Truth symbol_comparison(const Meaning *meaning, const char *left, const char *relation,
                                const char *right)
 {
     Search *search = meaning->context;
     const Option *option = declared(search, left);
+    if (is_switch(search, option ? left : right))
+        return switch_comparison(meaning, left, relation, right);
     const char *own = value_of(search, left), *other = value_of(search, right);
-    if (option ? !option->has_value
-               : declared(search, right) && !declared(search, right)->has_value) {
-        Truth is_on = symbol_truth(meaning, left);
-        Truth same = g_strcmp0(other, "m") || declared(search, right)
-                         ? logic_same(search->logic, is_on, symbol_truth(meaning, right))
-                         : NEVER;
-        return strchr("<>", *relation) ? probe_truth(meaning) : (*relation == '!' ? -same : same);
-    }
     if (follows_from_switches(option) && other)
         return by_default(search, option, relation, other);
     if (!own || !other)

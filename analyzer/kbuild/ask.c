@@ -138,6 +138,7 @@ Digest digest_tools(Digest key, const char *compiler)
 static bool enter_home(Asking *asking, const BuildRequest *request, GError **error)
 {
     Cache *cache = asking->cache;
+    asking->make.request = request;
     const char *tree = without_links(request->tree), *root = without_links(cache_directory(cache));
     if (!root || strpbrk(tree, " :") || strpbrk(root, " :") ||
         strpbrk(cache_directory(cache), " :"))
@@ -155,7 +156,8 @@ static bool enter_home(Asking *asking, const BuildRequest *request, GError **err
     futimens(asking->lock, NULL); /* Pruning goes by this time. */
     const char *view =
         g_intern_string(make_view(request, tree, intern_printf("%s/view", home), error));
-    asking->make = (Make){request, view, .compiler = compiler};
+    asking->make.source = view;
+    asking->make.compiler = compiler;
     asking->key = digest_text(key ^ cache_key(cache, "kbuild"), view ? view : "");
     return view != NULL;
 }

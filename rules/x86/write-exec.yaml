@@ -7,7 +7,7 @@ description: |
   writable while it is filled, and then read-only and executable. The direct map is a writable
   alias of all memory, so it must never become executable.
 wrong: |
-  vmap(pages, count, VM_MAP, PAGE_KERNEL_EXEC);
+  set_pte(ptep, pfn_pte(pfn, PAGE_KERNEL_EXEC));
 right: |
   code = vmap(pages, count, VM_MAP, PAGE_KERNEL);
   memcpy(code, text, size);
