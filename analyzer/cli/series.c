@@ -96,8 +96,10 @@ static Status review(Series *series, const Options *options, const char *tree, b
     if (!reviews.runs->len && !reviews.choices->len && !has_own) {
         session.request.config = session.request.config_name = NULL;
         add_note(reviews.choices, (Where){0},
-                 "chose defconfig, since no change that a configuration builds has to do with page "
-                 "tables");
+                 g_hash_table_size(reviews.troubles)
+                     ? "chose defconfig, since no other configuration could be made"
+                     : "chose defconfig, since no change that a configuration builds has to do "
+                       "with page tables");
         if ((trouble = review_as_configured(&reviews, &session, error)))
             return trouble;
     }

@@ -64,10 +64,38 @@ static bool is_told_by(const Piece *earlier, const Piece *piece)
             (piece->state == PIECE_CODE_OFF && piece->where.line <= earlier->arm_end));
 }
 
+typedef struct {
+    const Reviews *reviews;
+    Results *results;
+    const Piece *told, *failed; /* the latest with a remark, and with a failure */
+    GPtrArray *troubles;        /* those that were told */
+} Account;
+
+static void name_unchecked(Account *account, const Piece *piece)
+{
+    bool is_failure = false;
+    const char *why = why_unchecked(account->reviews, piece, &is_failure);
+    if (g_hash_table_contains(account->reviews->troubles, piece) &&
+        !add_unique(account->troubles, why))
+        return;
+    if (is_failure) {
+        add_note(account->results->failures, piece->where,
+                 intern_printf("patch %u: %s", piece->patch_index + 1, why));
+        account->failed = piece;
+    }
+    if (is_told_by(account->told, piece))
+        return;
+    account->told = piece;
+    PatchResult *patch = account->results->patches->pdata[piece->patch_index];
+    add_note(patch->remarks,
+             piece->state == PIECE_FILE_OFF ? (Where){.file = piece->where.file} : piece->where,
+             why);
+}
+
 void account_for_pieces(const Reviews *reviews, Results *results)
 {
-    const Piece *told = NULL, *failed = NULL;
     g_autoptr(GPtrArray) troubles = g_ptr_array_new();
+    Account account = {reviews, results, .troubles = troubles};
     bool is_complete = !results->failures->len;
     EACH (const Piece, piece, reviews->pieces) {
         bool counts = piece->concerns_entries && !is_foreign(&reviews->topic, piece->where.file);
@@ -82,22 +110,8 @@ void account_for_pieces(const Reviews *reviews, Results *results)
             add_note(results->failures, piece->where,
                      intern_printf("patch %u changes a file that cannot be analysed in full",
                                    piece->patch_index + 1));
-        if (piece->state >= PIECE_UNPARSED || piece->is_of_build || is_told_by(failed, piece))
-            continue;
-        bool is_failure = false;
-        const char *why = why_unchecked(reviews, piece, &is_failure);
-        if (is_failure) {
-            if (trouble && !add_unique(troubles, why))
-                continue;
-            add_note(results->failures, piece->where,
-                     intern_printf("patch %u: %s", piece->patch_index + 1, why));
-            failed = piece;
-        }
-        if (is_told_by(told, piece))
-            continue;
-        told = piece;
-        add_note(((PatchResult *)results->patches->pdata[piece->patch_index])->remarks,
-                 piece->state == PIECE_FILE_OFF ? (Where){.file = piece->where.file} : piece->where,
-                 why);
+        if (piece->state < PIECE_UNPARSED && (trouble || !piece->is_of_build) &&
+            !is_told_by(account.failed, piece))
+            name_unchecked(&account, piece);
     }
 }
