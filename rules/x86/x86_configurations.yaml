@@ -11,6 +11,8 @@ configurations:
              INTEL_TDX_GUEST, VIRT_DRIVERS, SEV_GUEST, TDX_GUEST_DRIVER, XEN, XEN_PV, XEN_PVH,
              HYPERV, HYPERV_NET, UIO, UIO_HV_GENERIC, KVM, KVM_INTEL, KVM_AMD, BPF_SYSCALL, BPF_JIT,
              FUNCTION_TRACER, KEXEC_FILE, KASAN, KFENCE, MMIOTRACE, DEBUG_PAGEALLOC, DEBUG_VM]
+    # This self-test writes nonsense entries on purpose.
+    disable: [DEBUG_VM_PGTABLE]
     fixed: [64BIT]
     variables: [BITS=64]
     reason: What distributions turn on that writes entries, and the debugging aids that do.
