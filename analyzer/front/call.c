@@ -111,3 +111,20 @@ Operand lower_call(Lowering *l, CXCursor cursor, bool unused)
         end_path(l, (IrInstr){.op = IR_STOP});
     return constant(0, shape->width);
 }
+
+Operand lower_atomic_builtin(Lowering *l, CXCursor cursor, Children operands)
+{
+    Operand code = unknown(l, cursor, shape_of(l, operands.items[0]), "a compiler builtin");
+    IrInstr call = {.op = IR_CALL_POINTER,
+                    .a = use(l, code),
+                    .imm = operands.count,
+                    .flags = IR_UNUSED,
+                    .position = position_of(l, cursor)};
+    IrInstr *arguments = ARENA_ARRAY(&l->body_arena, IrInstr, operands.count);
+    for (unsigned i = 0; i < operands.count; i++)
+        arguments[i] = lower_argument(l, operands.items[i]);
+    for (unsigned i = 0; i < operands.count; i++)
+        emit(l, arguments[i]);
+    emit(l, call);
+    return unsupported(l, cursor, "a compiler builtin");
+}

@@ -127,6 +127,13 @@ static Operand lower_elvis(Lowering *l, CXCursor cursor, Children children)
     return lower_arms(l, cursor, &converted, children.items[0], children.items[3], &otherwise);
 }
 
+/* In `a ?: b` the first operand shows again as the test, and as the value if that holds. */
+static bool is_elvis(Children children)
+{
+    return children.count == 4 && clang_equalRanges(clang_getCursorExtent(children.items[0]),
+                                                    clang_getCursorExtent(children.items[2]));
+}
+
 /* libclang has no kinds for these, so they are told apart by their children. */
 static Operand lower_unexposed(Lowering *l, CXCursor cursor)
 {
@@ -134,12 +141,17 @@ static Operand lower_unexposed(Lowering *l, CXCursor cursor)
     bool all_expressions = true;
     for (unsigned i = 0; i < children.count; i++)
         all_expressions &= clang_isExpression(children.items[i].kind) != 0;
-    /* An implicit cast starts where its operand does; a builtin with one operand does not. */
-    if (all_expressions && children.count == 1 &&
-        clang_equalLocations(clang_getCursorLocation(cursor),
-                             clang_getCursorLocation(children.items[0])))
+    /* An implicit cast starts where its operand does; a builtin does not. */
+    bool has_operands = all_expressions && children.count;
+    bool is_builtin =
+        has_operands && !clang_equalLocations(clang_getCursorLocation(cursor),
+                                              clang_getCursorLocation(children.items[0]));
+    if (has_operands && children.count == 1 && !is_builtin)
         return lower_cast(l, cursor, children.items[0]);
-    if (all_expressions && children.count == 4)
+    if (is_builtin && children.count > 1 && !is_elvis(children) &&
+        shape_of(l, children.items[0])->class == SHAPE_POINTER)
+        return lower_atomic_builtin(l, cursor, children);
+    if (all_expressions && is_elvis(children))
         return lower_elvis(l, cursor, children);
     uint64_t value = 0;
     if (all_expressions && children.count == 3 && evaluate_constant(children.items[0], &value))

@@ -182,6 +182,8 @@ void lower_condition(Lowering *l, CXCursor cursor, bool sense, Label *label);
 
 /* call.c */
 Operand lower_call(Lowering *l, CXCursor cursor, bool unused);
+/* libclang shows no callee for __atomic_store_n() and its kin. They may write through a pointer. */
+Operand lower_atomic_builtin(Lowering *l, CXCursor cursor, Children operands);
 
 /* cleanup.c */
 GArray *cleanups_new(void);

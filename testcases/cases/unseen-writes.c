@@ -154,3 +154,12 @@ void by_an_alias(pte_t *p, struct aliased *record)
 {
     both(p, record, &record->prot);
 }
+
+void by_atomic_builtin(pte_t *p, pte_t *q)
+{
+    pteval_t stored = _PAGE_BASE, exchanged = _PAGE_BASE, other = _PAGE_GLOBAL;
+    __atomic_store_n(&stored, _PAGE_GLOBAL, __ATOMIC_RELAXED);
+    set_pte(p, __pte(stored)); /* unknown */
+    __atomic_exchange(&exchanged, &other, &other, __ATOMIC_RELAXED);
+    set_pte(q, __pte(exchanged)); /* unknown */
+}
