@@ -8,15 +8,15 @@ typedef struct {
     const Tree *tree;
     const char *arch;
     GHashTable *files_read;
-    Entry *block, *entry; /* the innermost open block; what a property belongs to */
+    Entry *block, *entry; /* the innermost open block; what an attribute belongs to */
 } Reader;
 
-static void add_property(const Reader *reader, Property **list, const char *value,
-                         const char *condition)
+static void add_attribute(const Reader *reader, Attribute **list, const char *value,
+                          const char *condition)
 {
     while (*list)
         list = &(*list)->next;
-    *list = ARENA_NEW(&reader->kconfig->arena, Property, value, condition, reader->entry, NULL);
+    *list = ARENA_NEW(&reader->kconfig->arena, Attribute, value, condition, reader->entry, NULL);
 }
 
 static Option *option_named(const Reader *reader, const char *name)
@@ -40,7 +40,7 @@ static void begin_option(Reader *reader, const char *name)
     if (!text_matches("\\A\\w+\\z", name))
         return;
     Option *option = reader->entry->option = option_named(reader, name);
-    add_property(reader, &option->entries, NULL, "y");
+    add_attribute(reader, &option->entries, NULL, "y");
     const Entry *choice = reader->block;
     while (choice && !choice->is_choice)
         choice = choice->outer;
@@ -86,35 +86,35 @@ static bool is_any(const Statement *statement, const char *const *keywords)
 
 #define IS(statement, ...) is_any(statement, (const char *const[]){__VA_ARGS__, NULL})
 
-static void read_property(const Reader *reader, const Statement *statement, char *value)
+static void read_attribute(const Reader *reader, const Statement *statement, char *value)
 {
     Entry *entry = reader->entry;
     Option *option = entry->option;
     const char *condition = split_condition(value);
     entry->is_optional |= IS(statement, "optional");
     if (IS(statement, "visible"))
-        add_property(reader, &entry->visible_if, NULL, condition);
+        add_attribute(reader, &entry->visible_if, NULL, condition);
     if (IS(statement, "depends") && g_str_has_prefix(value, "on"))
-        add_property(reader, &entry->depends, NULL,
-                     intern_printf("(%s) || !(%s)", value + strlen("on"), condition));
+        add_attribute(reader, &entry->depends, NULL,
+                      intern_printf("(%s) || !(%s)", value + strlen("on"), condition));
     if (!option)
         return;
     option->has_value |= IS(statement, "int", "hex", "string");
     if (*value && IS(statement, "bool", "tristate", "int", "hex", "string", "prompt"))
-        add_property(reader, &option->prompts, NULL, condition);
+        add_attribute(reader, &option->prompts, NULL, condition);
     else if (IS(statement, "default", "def_bool", "def_tristate"))
-        add_property(reader, &option->defaults, value, condition);
+        add_attribute(reader, &option->defaults, value, condition);
     else if (IS(statement, "select"))
-        add_property(reader, &option_named(reader, value)->selectors, NULL, condition);
+        add_attribute(reader, &option_named(reader, value)->selectors, NULL, condition);
     else if (IS(statement, "imply"))
-        add_property(reader, &option_named(reader, value)->impliers, NULL, condition);
+        add_attribute(reader, &option_named(reader, value)->impliers, NULL, condition);
 }
 
 static void begin_block(Reader *reader, const Statement *statement, const char *operands)
 {
     Entry *block = reader->block = begin_entry(reader);
     if (IS(statement, "if"))
-        add_property(reader, &block->depends, NULL, operands);
+        add_attribute(reader, &block->depends, NULL, operands);
     if ((block->is_choice = IS(statement, "choice")))
         g_ptr_array_add(reader->kconfig->member_lists, block->members = g_ptr_array_new());
 }
@@ -138,7 +138,7 @@ static void read_file(Reader *reader, const char *path)
         else if (IS(statement, "source"))
             read_file(reader, g_intern_string(g_strstrip(g_strdelimit(operands, "\"'", ' '))));
         else
-            read_property(reader, statement, operands);
+            read_attribute(reader, statement, operands);
     }
 }
 

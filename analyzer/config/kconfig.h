@@ -7,18 +7,18 @@
 typedef struct Option Option;
 
 /* A "default", "select" and so on, in the order of the files. */
-typedef struct Property {
+typedef struct Attribute {
     const char *value, *condition;
     const struct Entry *entry; /* that it is written in */
-    struct Property *next;
-} Property;
+    struct Attribute *next;
+} Attribute;
 
 /* A "config", or a "menu", "if" or "choice" around such. */
 typedef struct Entry {
     const struct Entry *outer;
-    Option *option;       /* NULL for the blocks */
-    Property *depends;    /* in `condition` */
-    Property *visible_if; /* likewise */
+    Option *option;        /* NULL for the blocks */
+    Attribute *depends;    /* in `condition` */
+    Attribute *visible_if; /* likewise */
     bool is_choice, is_optional;
     GPtrArray *members; /* of a choice: Entry */
 } Entry;
@@ -26,7 +26,7 @@ typedef struct Entry {
 struct Option {
     const char *name;
     bool has_value; /* a number or a string, not a switch */
-    Property *entries, *prompts, *defaults, *selectors, *impliers;
+    Attribute *entries, *prompts, *defaults, *selectors, *impliers;
     const Entry *choice;
 };
 

@@ -46,12 +46,12 @@ static Truth option_truth(Search *search, const Option *option)
     return remember(search, option, known.is_on);
 }
 
-static Truth all_of(Search *search, const Property *property)
+static Truth all_of(Search *search, const Attribute *attribute)
 {
     Truth all = ALWAYS;
-    for (; property; property = property->next)
+    for (; attribute; attribute = attribute->next)
         all = logic_and(search->logic, all,
-                        read_expression(&search->in_kconfig, property->condition));
+                        read_expression(&search->in_kconfig, attribute->condition));
     return all;
 }
 
@@ -66,29 +66,29 @@ static Truth is_available(Search *search, const Entry *entry)
     return all;
 }
 
-static Truth applies(Search *search, const Property *property)
+static Truth applies(Search *search, const Attribute *attribute)
 {
-    Truth available = is_available(search, property->entry);
+    Truth available = is_available(search, attribute->entry);
     return logic_and(search->logic, available,
-                     read_expression(&search->in_kconfig, property->condition));
+                     read_expression(&search->in_kconfig, attribute->condition));
 }
 
-static Truth any_applies(Search *search, const Property *property)
+static Truth any_applies(Search *search, const Attribute *attribute)
 {
     Truth any = NEVER;
-    for (; property; property = property->next)
-        any = logic_or(search->logic, any, applies(search, property));
+    for (; attribute; attribute = attribute->next)
+        any = logic_or(search->logic, any, applies(search, attribute));
     return any;
 }
 
 /* For "select" and "imply", which count if the option that has them is on. */
-static Truth any_asks(Search *search, const Property *property)
+static Truth any_asks(Search *search, const Attribute *attribute)
 {
     Truth any = NEVER;
-    for (; property; property = property->next) {
-        Truth is_on = option_truth(search, property->entry->option);
+    for (; attribute; attribute = attribute->next) {
+        Truth is_on = option_truth(search, attribute->entry->option);
         any = logic_or(search->logic, any,
-                       logic_and(search->logic, is_on, applies(search, property)));
+                       logic_and(search->logic, is_on, applies(search, attribute)));
     }
     return any;
 }
@@ -96,7 +96,7 @@ static Truth any_asks(Search *search, const Property *property)
 static Truth is_visible(Search *search, const Option *option)
 {
     Truth any = NEVER;
-    for (const Property *prompt = option->prompts; prompt; prompt = prompt->next) {
+    for (const Attribute *prompt = option->prompts; prompt; prompt = prompt->next) {
         Truth shown = applies(search, prompt);
         for (const Entry *menu = prompt->entry; menu; menu = menu->outer)
             shown = logic_and(search->logic, shown, all_of(search, menu->visible_if));
@@ -111,7 +111,7 @@ static Truth by_default(Search *search, const Option *option, const char *relati
 {
     Logic *logic = search->logic;
     Truth result = NEVER, none_yet = ALWAYS;
-    for (const Property *each = option->defaults; each; each = each->next) {
+    for (const Attribute *each = option->defaults; each; each = each->next) {
         Truth value = ALWAYS, condition = applies(search, each);
         if (relation)
             value = compare_values(each->value, relation, other) ? ALWAYS : NEVER;
@@ -177,7 +177,7 @@ static Truth symbol_truth(const Meaning *meaning, const char *name)
 static bool follows_from_switches(const Option *option)
 {
     bool follows = option && option->has_value && option->defaults && !option->prompts;
-    for (const Property *each = follows ? option->defaults : NULL; each; each = each->next)
+    for (const Attribute *each = follows ? option->defaults : NULL; each; each = each->next)
         follows &= read_number(each->value, &(int64_t){0});
     return follows;
 }
