@@ -16,7 +16,9 @@ PTEFLOW = Path(os.environ.get("PTEFLOW", HERE.parent / "build/pteflow")).resolve
 SANITIZED = b"__asan_init" in PTEFLOW.read_bytes()
 CLEAN, FINDINGS, BAD_INPUT, INCOMPLETE = range(4)
 FLAGS = ["-nostdinc", "-Iarch/x86/include", "-Iinclude", "-std=gnu11", "-DCONFIG_X86_64=1"]
-ALL_FLAGS = ["-DCONFIG_ALL_FLAGS=1", "-DCONFIG_HAVE_ARCH_HUGE_VMAP=1"]
+ALL_FLAGS = ["-DCONFIG_ALL_FLAGS=1", *(f"-DCONFIG_{option}=1" for option in (
+    "HAVE_ARCH_HUGE_VMAP", "ARCH_ENABLE_THP_MIGRATION", "HUGETLB_PAGE", "MIGRATION",
+    "USERFAULTFD"))]
 
 INCLUDE = "#include <linux/mm.h>\n"
 WRONG_STORE = "    set_pte(ptep, __pte(pte_val(*ptep) & ~_PAGE_PRESENT));\n"

@@ -41,7 +41,7 @@ class ArchTest(KernelTest):
         self.write(FILE, INCLUDE + "pte_t protect(pte_t *p) { return *p; }\n")
 
     def assert_cases(self, *cases: Case, file: str = FILE) -> None:
-        """Each case is one line. It breaks just its rule, or is proved."""
+        """Each case is one line. It breaks just its rules, or is proved."""
         self.write(file, INCLUDE + "".join(f"void case_{number}({parameters}) {{ {body} }}\n"
                                            for number, (parameters, body, _) in enumerate(cases)))
         seen = {store["line"]: (store["verdict"], [rule for rule, its in store["rules"].items()
@@ -49,7 +49,8 @@ class ArchTest(KernelTest):
                 for store in self.report()["coverage"]["verdicts"] if store["file"] == file}
         for line, (_, body, rule) in enumerate(cases, 2):
             with self.subTest(body):
-                self.assertEqual(seen.get(line), ("violated", [rule]) if rule else ("proved", []))
+                self.assertEqual(seen.get(line),
+                                 ("violated", rule.split()) if rule else ("proved", []))
 
     def assert_edit_breaks(self, old: str, text: str, rule: str) -> None:
         self.assertEqual(rules_of(self.report()), [])
@@ -74,14 +75,29 @@ class Arm64(ArchTest):
             user_store("pfn_pte(1, PAGE_KERNEL)", "private-global"),
             user_store(new("pgprot_val(PAGE_READONLY) & ~PTE_PXN"), "write-exec"),
             kernel_store("pfn_pte(1, PAGE_KERNEL)"),
-            kernel_store(new("ANY_PAGE | NO_EXEC"), "unfiltered-global"),
+            kernel_store(new("ANY_PAGE | PTE_WRITE | NO_EXEC"), "unfiltered-global"),
             kernel_store(new("ANY_PAGE | PTE_MAYBE_NG | PTE_UXN | PTE_RDONLY")),
-            kernel_store(new("ANY_PAGE | PTE_MAYBE_NG | PTE_UXN"), "write-exec"),
-            kernel_store(new("ANY_PAGE | PTE_MAYBE_NG | PTE_PXN"), "write-exec"),
-            kernel_store(new("ANY_PAGE | PTE_NG | PTE_UXN | PTE_RDONLY | PTE_WRITE"), "write-exec"),
-            kernel_store(new("ANY_PAGE | PTE_NG | PTE_UXN | (rodata_enabled ? PTE_RDONLY : 0)")),
+            kernel_store(new("ANY_PAGE | PTE_MAYBE_NG | PTE_UXN | PTE_WRITE"), "write-exec"),
+            kernel_store(new("ANY_PAGE | PTE_MAYBE_NG | PTE_PXN | PTE_WRITE"), "write-exec"),
+            kernel_store(new("ANY_PAGE | PTE_NG | PTE_UXN | PTE_RDONLY | PTE_WRITE"),
+                         "dirty-state write-exec"),
+            kernel_store(new("ANY_PAGE | PTE_NG | PTE_UXN | "
+                             "(rodata_enabled ? PTE_RDONLY : PTE_WRITE)")),
             ("pmd_t *p", "*p = __pmd(PTE_VALID | PTE_TABLE_BIT);", None),
-            ("pmd_t *p", "*p = __pmd(PTE_VALID | PTE_AF | NO_EXEC);", "unfiltered-global"))
+            ("pmd_t *p", "*p = __pmd(PTE_VALID | PTE_AF | PTE_WRITE | NO_EXEC);",
+             "unfiltered-global"))
+
+    def test_dirty_state(self):
+        user = "pgprot_val(PAGE_READONLY)"
+        self.assert_cases(
+            user_store(new(f"{user} | PTE_WRITE")),
+            user_store(new(f"{user} | PTE_DIRTY")),
+            user_store(new(f"({user} | PTE_WRITE | PTE_DIRTY) & ~PTE_RDONLY")),
+            user_store(new(f"{user} | PTE_WRITE | PTE_DIRTY"), "dirty-state"),
+            user_store(new(f"{user} & ~PTE_RDONLY"), "dirty-state"),
+            kernel_store(new("pgprot_val(PAGE_KERNEL) | PTE_RDONLY"), "dirty-state"),
+            kernel_store(live("PTE_VALID", "PTE_RDONLY", "0"), "dirty-state"),
+            kernel_store(live("PTE_VALID", "0", "PTE_WRITE"), "dirty-state"))
 
     def test_changes(self):
         self.assert_cases(
@@ -99,7 +115,8 @@ class Arm64(ArchTest):
 
     def test_efi_has_an_address_space_of_its_own(self):
         self.assert_cases(kernel_store("pfn_pte(1, PAGE_KERNEL)", "private-global"),
-                          kernel_store(new("ANY_PAGE | PTE_NG")), file="arch/arm64/kernel/efi.c")
+                          kernel_store(new("ANY_PAGE | PTE_NG | PTE_WRITE")),
+                          file="arch/arm64/kernel/efi.c")
 
     def test_map_follows_kpti(self):
         self.write("arch/arm64/mm/mmu.c", INCLUDE + "".join(

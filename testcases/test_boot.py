@@ -126,7 +126,8 @@ class Mistakes(KernelTest):
     def test_helper_masks_an_absent_entry(self):
         header = "arch/x86/include/asm/pgtable.h"
         self.edit(header, "if (flags & _PAGE_PRESENT)", "if (flags)")
-        self.assert_found(("mask-misuse", header, "erases _PAGE_PROTNONE"))
+        self.assert_found(("mask-misuse", header, "erases _PAGE_PROTNONE"),
+                          ("protection-table", header.replace(".h", "_types.h"), "PAGE_NONE"))
 
     def test_unfiltered_macro_is_one_finding_with_every_place(self):
         header = "arch/x86/include/asm/pgtable_types.h"

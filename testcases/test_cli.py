@@ -9,6 +9,7 @@ from typing import Any
 from harness import (CLEAN, FINDINGS, HERE, INCLUDE, INCOMPLETE, PTEFLOW, WRONG,
                      CommandTest, Process, pteflow, rules_of)
 from test_contracts import built_in_contracts
+from test_laws import MISTAKES as LAW_MISTAKES
 
 FILE = "drivers/unmap.c"
 RIGHT = WRONG.replace("~_PAGE_PRESENT", "~_PAGE_RW     ")
@@ -289,7 +290,8 @@ class Explain(CommandTest):
     def test_every_rule_has_a_case(self):
         cases = "".join(path.read_text() for path in (HERE / "cases").rglob("*.c"))
         patches = "".join(path.read_text() for path in (HERE.parent / "cocci").glob("*.cocci"))
-        contracts = built_in_contracts().values()
+        contracts = [*built_in_contracts().values(),
+                     *(mistake[3] for mistake in LAW_MISTAKES.values())]
         self.assertEqual([rule for rule in RULES if f"/* expect: {rule} */" not in cases
                           and f"// Rule: {rule}\n" not in patches and rule not in contracts], [])
 

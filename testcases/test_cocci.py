@@ -59,8 +59,9 @@ class Patch(KernelTest):
         self.assertEqual(added, (HERE / "cocci" / f"{patch.stem}.res").read_text().splitlines())
 
     def other_architecture(self, patch: Path) -> None:
-        name, _ = self.place(patch, "arch/mips/mm")
-        self.assertEqual(self.reported(patch, name), [])
+        name, wrong = self.place(patch, "arch/mips/mm")
+        is_for_some = re.search("// (Arch|Folders):", patch.read_text())
+        self.assertEqual(self.reported(patch, name), [] if is_for_some else wrong)
         self.assertEqual([f for f in self.report()["findings"] if f["file"] == name], [])
 
     def engine(self, patch: Path) -> None:

@@ -6,7 +6,8 @@ from harness import ALL_FLAGS, HERE, KernelTest
 
 ASM = "arch/x86/include/asm/"
 INVERT, MODIFY, LARGE, SWAP = (f"{ASM}{name}.h" for name in ("invert", "modify", "huge", "swap"))
-HUGE = "arch/x86/mm/huge.c"
+HUGE, ACCESSORS = "arch/x86/mm/huge.c", ASM + "accessors.h"
+PROCESS, SWAPOPS = "include/linux/process.h", "include/linux/swapops.h"
 
 # Name: the edit; the contract's message; the function or macro that it is put at; the wrong bits.
 MISTAKES = {
@@ -69,6 +70,39 @@ MISTAKES = {
         MODIFY, "PROT_KEPT (CACHE_BITS | ", "PROT_KEPT (_PAGE_PWT | ",
         "pgprot_modify() does not keep the cache type and replace the rights",
         "pgprot_modify", "_PAGE_PCD"),
+    "protection_gains_encryption": (
+        MODIFY, "(pgprot_val(prot) & ~_PAGE_ENC)", "pgprot_val(prot)",
+        "pgprot_modify() does not keep the encryption bit", "pgprot_modify", "bit 52"),
+    "frame_is_too_narrow_for_a_host": (
+        ASM + "pgtable_types.h", "0x000ffffffffff000UL",
+        "0x00000ffffffff000UL\n#undef BITS_PER_LONG\n#define BITS_PER_LONG 32",
+        "the inversion of a frame leaves out address bits that a CPU may have",
+        "__PHYSICAL_MASK_SHIFT", "bits 0xff00000000000"),
+    "huge_swap_entry_is_a_leaf": (
+        SWAPOPS, "pte_val(swp_entry_to_pte(place))", "pte_val(swp_entry_to_pte(place)) | _PAGE_PSE",
+        "a huge swap entry can look present, or does not give back its type and offset",
+        "swp_entry_to_pmd", ""),
+    "sameness_ignores_a_flag": (
+        ACCESSORS, "(pte_val(one) == pte_val(other))", "(pte_val(one) >> 1 == pte_val(other) >> 1)",
+        "pxx_same() does not compare the whole entry", "pte_same", ""),
+    "leaf_passes_for_a_table": (
+        ACCESSORS, "(_PAGE_PRESENT | _PAGE_PSE)) !=", "_PAGE_PRESENT) !=",
+        "pxx_bad() takes an entry that maps a page for a table", "pmd_bad", ""),
+    "table_passes_for_a_huge_page": (
+        ACCESSORS, "pmd_trans_huge(entry) pmd_leaf", "pmd_trans_huge(entry) pmd_present",
+        "pxx_trans_huge() takes a table for a huge page", "pmd_trans_huge", ""),
+    "huge_entry_is_not_known": (
+        ACCESSORS, "pte_huge(entry) (pte_val(entry) & _PAGE_PSE)", "pte_huge(entry) 0",
+        "pte_huge() does not know what arch_make_huge_pte() gives", "pte_huge", ""),
+    "huge_test_misses_saved_dirty": (
+        PROCESS, "huge_pte_dirty(entry) pte_dirty(entry)",
+        "huge_pte_dirty(entry) (pte_val(entry) & _PAGE_DIRTY)",
+        "huge_pte_write() or huge_pte_dirty() disagrees with the test for a small page",
+        "huge_pte_write", ""),
+    "migration_entry_is_always_writable": (
+        SWAPOPS, "swp_entry(SWP_MIGRATION_READ,", "swp_entry(SWP_MIGRATION_WRITE,",
+        "a migration entry does not give back its kind and frame",
+        "make_readable_migration_entry", ""),
     "swap_type_reaches_protnone": (
         SWAP, "(_PAGE_BIT_PROTNONE + 1)", "_PAGE_BIT_PROTNONE",
         "a swap entry can look present", "__swp_entry", ""),
@@ -107,8 +141,9 @@ class Contracts(KernelTest):
     def plant(self, file: str, old: str, new: str, message: str, subject: str, bits: str) -> None:
         self.edit(file, old, new)
         findings = {finding["message"]: finding for finding in self.report()["findings"]}
-        self.assertIn(message, list(findings))
-        finding = findings[message]
+        spelled = message.replace("pxx", subject[:3])
+        self.assertIn(spelled, list(findings))
+        finding = findings[spelled]
         self.assertEqual((finding["rule"], finding["file"]), (built_in_contracts()[message], file))
         self.assertIn(subject, (self.tree / file).read_text().split("\n")[finding["line"] - 1])
         self.assertRegex(finding["trace"][-1]["text"], f"the result is wrong in .*{bits}")

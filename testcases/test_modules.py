@@ -168,8 +168,8 @@ class WithHeaders(ModuleTest):
                              [verdict])
 
     def test_renamed_flag_still_breaks_the_model(self):
-        types = self.tree / "arch/x86/include/asm/pgtable_types.h"
-        types.write_text(types.read_text().replace("_PAGE_USER", "_PAGE_RING3"))
+        for header in self.tree.glob("arch/x86/include/asm/*.h"):
+            header.write_text(header.read_text().replace("_PAGE_USER", "_PAGE_RING3"))
         done = self.check()
         self.assertEqual(done.returncode, INCOMPLETE)
         self.assertRegex(done.stderr, "the model does not fit: .*_PAGE_USER")

@@ -30,3 +30,11 @@ typedef struct {
     Digest premises;          /* of the probes and the boot, on which every task rests */
     GArray *excuses;          /* Excuse; only if the model is to be described */
 } Analysis;
+
+/* Returns the earlier one. With none, nothing is taken for an address and every bit is compared. */
+static inline uint64_t set_frame_mask(const Analysis *analysis, uint64_t mask)
+{
+    uint64_t earlier = analysis->program->environment.frame_mask;
+    terms_set_frame(analysis->program->environment.frame_mask = mask);
+    return earlier;
+}

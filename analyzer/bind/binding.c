@@ -8,6 +8,7 @@ Binding binding_new(const Model *model, bool with_stubs)
     Binding binding = {.names = g_array_new(false, false, sizeof(BoundName)),
                        .flags = g_ptr_array_new_with_free_func(g_free),
                        .facts = g_ptr_array_new_with_free_func(g_free),
+                       .properties = g_ptr_array_new_with_free_func(g_free),
                        .states = g_ptr_array_new_with_free_func(g_free),
                        .substitutes = g_ptr_array_new_with_free_func(g_free),
                        .checks = g_ptr_array_new_with_free_func(g_free),
@@ -16,6 +17,8 @@ Binding binding_new(const Model *model, bool with_stubs)
         ADD_BOUND(binding.flags, BoundFlag, .flag = flag);
     EACH (const Fact, fact, model->facts)
         ADD_BOUND(binding.facts, BoundFact, .fact = fact);
+    EACH (const Property, property, model->properties)
+        ADD_BOUND(binding.properties, BoundProperty, .property = property);
     EACH (const StateVariable, state, model->states)
         ADD_BOUND(binding.states, BoundState, .state = state);
     EACH (const Substitute, substitute, model->substitutes)
@@ -33,6 +36,7 @@ void binding_clear(Binding *binding)
     g_clear_pointer(&binding->names, g_array_unref);
     g_clear_pointer(&binding->flags, g_ptr_array_unref);
     g_clear_pointer(&binding->facts, g_ptr_array_unref);
+    g_clear_pointer(&binding->properties, g_ptr_array_unref);
     g_clear_pointer(&binding->states, g_ptr_array_unref);
     g_clear_pointer(&binding->substitutes, g_ptr_array_unref);
     g_clear_pointer(&binding->checks, g_ptr_array_unref);
@@ -58,6 +62,8 @@ static const char *name_lacks(const Binding *binding, const Formula *formula)
         const BoundFlag *bound = formula_flag(binding, formula);
         return bound->is_missing ? bound->flag->macro : NULL;
     }
+    if (formula->kind == FORMULA_PROPERTY)
+        return formula_property(binding, formula)->lacks;
     if (formula->kind != FORMULA_FACT)
         return NULL;
     const BoundFact *bound = bound_fact(binding, (const Fact *)formula->named);

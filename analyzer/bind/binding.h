@@ -31,6 +31,19 @@ typedef struct {
     Term *term;
 } BoundFact;
 
+/* A property at one level, as a term over `entry`. No `value` if the tree cannot tell it there. */
+typedef struct {
+    Entity *function;
+    Term *entry, *value;
+    uint64_t bits; /* of the entry, that it depends on */
+} PropertyTest;
+
+typedef struct {
+    const Property *property;
+    const char *lacks; /* what keeps it from being told at any level */
+    PropertyTest tests[MAX_LEVELS];
+} BoundProperty;
+
 typedef struct {
     const StateVariable *state;
     bool is_missing; /* or the boot code that computes it could not be followed */
@@ -48,12 +61,13 @@ typedef struct {
     const char *undeclared; /* the name that keeps its code from compiling */
     const char *lacks;      /* the missing name that turns it off */
     const char *doubt;      /* why the model cannot decide it in this tree */
+    const char *verdict;    /* of a contract or a law that was tried */
 } BoundCheck;
 
 typedef struct {
     GArray *names; /* BoundName, in the order of Model.tree_names */
     /* A Bound record for each of the model's, at its index. Stubs follow the leaves. */
-    GPtrArray *flags, *facts, *states, *substitutes, *checks;
+    GPtrArray *flags, *facts, *properties, *states, *substitutes, *checks;
     GHashTable *troubles;   /* Named or Check -> why it is broken */
     const char *foundation; /* why no check can be decided, or NULL */
 } Binding;
@@ -76,6 +90,12 @@ static inline const BoundFlag *bound_flag(const Binding *binding, const Flag *fl
 static inline const BoundFact *bound_fact(const Binding *binding, const Fact *fact)
 {
     return binding->facts->pdata[fact->named.index];
+}
+
+/* The property of `subject.property`. */
+static inline const BoundProperty *formula_property(const Binding *binding, const Formula *formula)
+{
+    return binding->properties->pdata[formula->named->index];
 }
 
 static inline const BoundState *bound_state(const Binding *binding, const StateVariable *state)

@@ -78,6 +78,18 @@ bool is_doubt(const Atom *atom)
     return atom->is_doubt || (atom->term->symbol && atom->term->has_doubt);
 }
 
+/* A law ranges over its arguments and the fields behind them. All else in it is code that was not
+ * followed. */
+static bool is_unfollowed(const Situation *situation, const Atom *atom)
+{
+    const Term *term = atom->term;
+    if (!situation->run->options.any_arguments || !situation->given ||
+        (term->symbol && (!term->has_unknown || term_is_class(term, SYMBOL_CHOICE))))
+        return false;
+    const Entity *entity = origin_of(term) ? origin_of(term)->entity : NULL;
+    return !entity || entity->class != ENTITY_FIELD;
+}
+
 /*
  * An unknown number that only steers branches can go either way. One that is a flag under
  * examination, or whose bits become the stored bits, may never take the value that a violation
@@ -101,7 +113,9 @@ BDD unsure_atoms(const Situation *situation, BDD function, uint64_t bits)
         bool is_data = epoch && term->visit_epoch == epoch && has_bit(term->visited, atom->bit);
         bool is_examined =
             term->holds_flags && (!term->symbol || has_bit(bits, atom->bit) || term->width == 1);
-        if ((!is_real && (is_data || is_examined)) || is_doubt(atom))
+        bool hides_test = situation->given && origin_of(term) && origin_of(term)->may_hide_test;
+        if ((!is_real && (is_data || is_examined)) || is_doubt(atom) || hides_test ||
+            is_unfollowed(situation, atom))
             unsure = bdd_and(bdd_ithvar(variable), unsure);
     }
     return unsure;

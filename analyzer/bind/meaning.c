@@ -1,6 +1,7 @@
 #include "bind/meaning.h"
 
 #include "bind/contexts.h"
+#include "bind/properties.h"
 
 static const LossKind LOSS_KINDS[] = {[LOST_BY_NARROWING] = LOSS_NARROWING,
                                       [LOST_BY_COMPLEMENT] = LOSS_COMPLEMENT,
@@ -13,6 +14,8 @@ Value subject_value(const Formula *flag, const Situation *situation)
         return situation->store->value;
     case SUBJECT_ENTRY:
         return value_plain(situation->entry);
+    case SUBJECT_GIVEN:
+        return situation->given->value;
     case SUBJECT_LOST:
         return value_plain(situation->loss->lost);
     case SUBJECT_STATE:
@@ -28,10 +31,95 @@ Value subject_value(const Formula *flag, const Situation *situation)
     }
 }
 
+IrKind subject_kind(const Formula *property, const Situation *situation)
+{
+    return property->subject == SUBJECT_GIVEN ? situation->given->kind : situation->store->kind;
+}
+
+static Term *property_term(const Formula *formula, const Situation *situation)
+{
+    const BoundProperty *bound = formula_property(&situation->analysis->binding, formula);
+    return formula->subject == SUBJECT_SPACE
+               ? property_of_space(situation, bound)
+               : property_of_entry(situation->analysis, bound, subject_kind(formula, situation),
+                                   subject_value(formula, situation).term);
+}
+
 static bool is_level(const Situation *situation, IrKind kind, const char *level)
 {
-    const TypeGroup *type = kind ? situation->analysis->model->kind_groups->pdata[kind - 1] : NULL;
-    return type && type->named.name == level;
+    return level_of(situation->analysis->model, kind) == level;
+}
+
+static bool is_call_of(const Call *call, const Formula *operation)
+{
+    return call && pattern_occurs_interned(((const NameSet *)operation->named)->pattern,
+                                           call->callee->name);
+}
+
+static void look_for_term(Term *term, G_GNUC_UNUSED uint64_t bits, void *wanted)
+{
+    if (*(Term **)wanted == term)
+        *(Term **)wanted = NULL;
+}
+
+static bool is_made_from(Term *term, uint64_t bits, Term *entry)
+{
+    term_visit_sources(term, bits, look_for_term, (void *)&entry);
+    return !entry;
+}
+
+/* Whether each part of the condition tests the entry, or something that was made from it. */
+static bool tests_only(Term *condition, Term *entry, unsigned depth)
+{
+    if (term_is(condition, 1) || over_budget(BUDGET_CHOICE_DEPTH, depth + 1))
+        return term_is(condition, 1);
+    Term *a = condition->a, *b = condition->b;
+    switch (condition->op) {
+    case IR_NOT:
+        return tests_only(a, entry, depth);
+    case IR_AND:
+        return tests_only(a, entry, depth + 1) && tests_only(b, entry, depth + 1);
+    case IR_OR:
+        return tests_only(a, entry, depth + 1) || tests_only(b, entry, depth + 1);
+    case IR_EQ:
+    case IR_LT:
+        return is_made_from(a, UINT64_MAX, entry) || is_made_from(b, UINT64_MAX, entry);
+    default:
+        return is_made_from(condition, UINT64_MAX, entry);
+    }
+}
+
+Term *when_companion(const Formula *operation, const Situation *situation, const Call *other)
+{
+    if (other == situation->call || !is_call_of(other, operation))
+        return term_truth(false);
+    const Guard *guard = situation->store ? situation->store->guard : situation->call->guard;
+    Term *made = guard_beyond(other->guard, guard), *entry = entry_argument(other).value.term;
+    if (operation->kind == FORMULA_WITH)
+        return made;
+    if (operation->kind == FORMULA_AFTER) {
+        Point site = call_site(other), own = situation->given->point;
+        return site.invocation == own.invocation && site.instr < own.instr ? made
+                                                                           : term_truth(false);
+    }
+    /* If each call has a condition of its own, the two may exclude each other unseen. */
+    bool is_apart = !situation->store && !term_is(made, 1) &&
+                    !tests_only(guard_beyond(guard, other->guard),
+                                term_undoubted(situation->given->value.term), 0);
+    bool is_near = other->point.invocation == situation->given->point.invocation ||
+                   (situation->store && call_site(other).invocation);
+    if (!entry || is_apart || !is_near)
+        return term_truth(false);
+    return term_and(made, when_same_entry(entry, situation->given->value.term));
+}
+
+/* `also.OPERATION` and its kin. */
+static Term *companion_term(const Formula *operation, const Situation *situation)
+{
+    Term *any = term_truth(false);
+    EACH (const Call, other, situation->run->calls)
+        any = term_or(any, when_companion(operation, situation, other));
+    return any;
 }
 
 static Term *was_read_at(const Situation *situation, Term *entry, const char *level)
@@ -63,6 +151,24 @@ static bool reaches(const Call *call, const NameSet *landmark)
     return search.found;
 }
 
+static bool is_from_table(Term *entry)
+{
+    entry = term_undoubted(entry);
+    return term_is_class(entry, SYMBOL_ENTRY) && !origin_of(entry)->entity;
+}
+
+/* The run may have written the field itself. */
+static bool is_from_protection_field(const Situation *situation)
+{
+    const Store *own = situation->store;
+    EACH (const Store, store, situation->run->stores)
+        if (store != own && is_protection_field(store->field) &&
+            value_is_made_from(own->value, store->value))
+            return true;
+    return !store_ancestry(situation) &&
+           value_ancestry(own->value, ~situation->analysis->program->environment.frame_mask);
+}
+
 /* `ors.STATE` and `erases.STATE`. */
 static Term *state_use_term(const Formula *formula, const Situation *situation)
 {
@@ -86,8 +192,16 @@ static Term *store_term(const Formula *formula, const Situation *situation)
         return term_any(value_aliased(environment, store->value), environment->alias_mask);
     case FORMULA_DERIVED:
         return old ? old->exists : term_truth(false);
+    case FORMULA_FROM_PROTECTION_FIELD:
+        return term_truth(is_from_protection_field(situation));
     case FORMULA_IN_PLACE:
         return term_truth(old && old->entry == store->replaced);
+    case FORMULA_SAME_FRAME:
+        return term_truth(
+            is_made_from(store->value.term, environment->frame_mask, situation->given->value.term));
+    case FORMULA_SHARES_FLAGS:
+        return term_truth(is_made_from(store->value.term, ~environment->frame_mask,
+                                       situation->given->value.term));
     case FORMULA_PRIVATE:
         return when_private(situation);
     case FORMULA_SAVED:
@@ -143,6 +257,8 @@ Term *formula_term(const Formula *formula, const Situation *situation)
     case FORMULA_FLAG:
         return term_any(subject_value(formula, situation).term,
                         formula_flag(&situation->analysis->binding, formula)->mask);
+    case FORMULA_PROPERTY:
+        return term_any(property_term(formula, situation), UINT64_MAX);
     case FORMULA_EMPTY:
         return term_not(term_any(subject_value(formula, situation).term, UINT64_MAX));
     case FORMULA_CONTEXT:
@@ -150,10 +266,16 @@ Term *formula_term(const Formula *formula, const Situation *situation)
     case FORMULA_LOST_BY:
         return term_truth(situation->loss->kind == LOSS_KINDS[formula->lost_by]);
     case FORMULA_CALL:
-        return term_truth(pattern_occurs(((const NameSet *)formula->named)->pattern,
-                                         situation->call->callee->name));
+        return term_truth(is_call_of(situation->call, formula));
+    case FORMULA_FROM_TABLE:
+        return term_truth(is_from_table(situation->given->value.term));
+    case FORMULA_ALSO:
+    case FORMULA_WITH:
+    case FORMULA_AFTER:
+        return companion_term(formula, situation);
     case FORMULA_REACHES:
-        return term_truth(reaches(situation->call, (const NameSet *)formula->named));
+        return term_truth(situation->call &&
+                          reaches(situation->call, (const NameSet *)formula->named));
     default:
         return store_term(formula, situation);
     }
@@ -201,6 +323,12 @@ uint64_t formula_bits(const Formula *formula, const Analysis *analysis)
         return 0;
     if (formula->subject == SUBJECT_NEW && formula->kind == FORMULA_FLAG)
         return formula_flag(&analysis->binding, formula)->mask;
+    if (formula->subject == SUBJECT_NEW && formula->kind == FORMULA_PROPERTY) {
+        uint64_t bits = 0;
+        for (unsigned i = 0; i < MAX_LEVELS; i++)
+            bits |= formula_property(&analysis->binding, formula)->tests[i].bits;
+        return bits & ~environment->frame_mask;
+    }
     if (formula->subject == SUBJECT_NEW && formula->kind == FORMULA_EMPTY)
         return ~environment->frame_mask;
     return (formula->kind == FORMULA_ALIASED ? environment->alias_mask : 0) |

@@ -14,5 +14,10 @@ Bounds formula_bounds(const Formula *formula, const Situation *situation);
 
 /* The value that `subject.FLAG` takes its flag from. */
 Value subject_value(const Formula *flag, const Situation *situation);
+/* The type of the entry that `subject.property` is about. */
+IrKind subject_kind(const Formula *property, const Situation *situation);
+/* When `also.OPERATION`, `with.OPERATION` or `after.OPERATION` holds because of this call. */
+Term *when_companion(const Formula *operation, const Situation *situation, const Call *other);
+
 /* The bits of the stored entry that the formula looks at. */
 uint64_t formula_bits(const Formula *formula, const Analysis *analysis);

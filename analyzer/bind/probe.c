@@ -46,6 +46,10 @@ static char *write_probes(const Analysis *analysis, const GPtrArray *expressions
         EACH (const char, test, fact->other_tests)
             write_probe(text, as_function(test));
     }
+    EACH (const Property, property, model->properties)
+        for (unsigned i = 0; i < MAX_LEVELS && property->codes[i]; i++)
+            EACH (const char, code, property->codes[i])
+                write_probe(text, code);
     EACH (const BoundSubstitute, bound, analysis->binding.substitutes)
         write_probe(text, bound->substitute->code);
     EACH (const Rule, rule, model->rules)
@@ -63,8 +67,7 @@ Entity *find_probe(const Analysis *analysis, const char *code)
     return probe && probe->body && !(probe->body->flags & IR_BROKEN) ? probe : NULL;
 }
 
-static bool enter_all(G_GNUC_UNUSED Run *run, G_GNUC_UNUSED const Call *call,
-                      G_GNUC_UNUSED void *data)
+bool enter_all(G_GNUC_UNUSED Run *run, G_GNUC_UNUSED const Call *call, G_GNUC_UNUSED void *data)
 {
     return true;
 }
@@ -109,16 +112,23 @@ static const char *problem_of(const IrUnit *ir, const char *text, const char *co
 
 static const char *undeclared_name(const char *problem)
 {
-    return problem ? first_group("(?:undeclared|implicit declaration of) \\w+ '(\\w+)'", problem)
-                   : NULL;
+    return problem
+               ? first_group("(?:undeclared|implicit declaration of|unknown type) \\w+ '(\\w+)'",
+                             problem)
+               : NULL;
 }
 
-/* A contract on helpers or flags that this build lacks is off. Any other error is the rule's. */
+/* A contract on helpers or flags that this build lacks is off. So is one with a level whose helper
+ * takes other arguments here. Any other error is the rule's. */
 static void vet_contract(Analysis *analysis, BoundCheck *bound, const char *problem)
 {
     const Check *check = bound->check;
     bound->undeclared = undeclared_name(problem);
     miss_declaration(analysis, bound->undeclared, check->at);
+    if (!bound->undeclared && check->level && problem &&
+        text_matches("^too (many|few) arguments", problem))
+        bound->undeclared =
+            intern_printf("%s() with these arguments", (const char *)check->about->pdata[0]);
     if (!bound->undeclared && !find_probe(analysis, check->code))
         add_note(analysis->results->failures, (Where){check->at.file, NULL, check->at.line, 1},
                  intern_printf("the code of a contract does not compile: %s",
@@ -172,6 +182,10 @@ bool compile_probes(Analysis *analysis, const GPtrArray *expressions, GError **e
     EACH (BoundFact, bound, analysis->binding.facts)
         bound->undeclared =
             undeclared_name(problem_of(probes, text, as_function(bound->fact->tests->pdata[0])));
+    EACH (BoundProperty, bound, analysis->binding.properties)
+        if (bound->property->codes[0])
+            bound->lacks =
+                undeclared_name(problem_of(probes, text, bound->property->codes[0]->pdata[0]));
     EACH (BoundSubstitute, bound, analysis->binding.substitutes)
         if (!(bound->problem = problem_of(probes, text, bound->substitute->code)))
             put_in_place(analysis, bound);

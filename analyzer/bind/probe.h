@@ -5,6 +5,7 @@
 #pragma once
 
 #include "bind/analysis.h"
+#include "eval/run.h"
 
 /* Compiles all of the model's C code and these expressions, and puts the substitutes in place. */
 bool compile_probes(Analysis *analysis, const GPtrArray *expressions, GError **error);
@@ -17,6 +18,9 @@ Term *probed_term(const Analysis *analysis, const char *expression);
 bool probed_number(const Analysis *analysis, const char *expression, uint64_t *number);
 /* What the function that `code` defines returns, or NULL. */
 Term *probe_result(const Analysis *analysis, const char *code);
+
+/* A CallHook for the runs of probes. */
+bool enter_all(Run *run, const Call *call, void *data);
 
 /* The stub that counts for an interned name. NULL if there is none, or the source is at hand. */
 const BoundSubstitute *find_stub(const Analysis *analysis, const char *name);

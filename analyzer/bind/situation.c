@@ -109,3 +109,42 @@ const Ancestry *store_ancestry(const Situation *situation)
                ? NULL
                : ancestry;
 }
+
+GivenEntry entry_argument(const Call *call)
+{
+    const IrInstr *arguments = call->point.instr - call->argument_count;
+    for (unsigned i = 0; i < call->argument_count; i++)
+        if (value_role(call->callee->program, arguments[i].kind, arguments[i].flags) == ROLE_ENTRY)
+            return (GivenEntry){call->arguments[i], arguments[i].kind, call->point};
+    return (GivenEntry){0};
+}
+
+Point call_site(const Call *call)
+{
+    Point point = call->point;
+    while (!(point.invocation->function->traits & TRAIT_WATCHED) ||
+           !entity_in_header(point.invocation->function)) {
+        if (!point.invocation->caller || !entity_in_header(point.invocation->function))
+            return point;
+        point = (Point){point.invocation->caller, point.invocation->call};
+    }
+    return (Point){0};
+}
+
+static Term *when_same_within(Term *one, Term *other, unsigned depth)
+{
+    one = term_undoubted(one);
+    other = term_undoubted(other);
+    if (one == other || (one->op != TERM_CHOOSE && other->op != TERM_CHOOSE) ||
+        over_budget(BUDGET_CHOICE_DEPTH, depth + 1))
+        return term_truth(one == other);
+    if (one->op != TERM_CHOOSE)
+        return when_same_within(other, one, depth);
+    return term_choose(one->c, when_same_within(one->a, other, depth + 1),
+                       when_same_within(one->b, other, depth + 1));
+}
+
+Term *when_same_entry(Term *one, Term *other)
+{
+    return when_same_within(one, other, 0);
+}

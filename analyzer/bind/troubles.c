@@ -72,6 +72,9 @@ static bool mark_parts(const Break *broken)
         any |= mark_if(broken, flag, has_word(flag->macro, word));
     EACH (const Fact, fact, model->facts)
         any |= mark_if(broken, fact, any_has_word(fact->tests, word));
+    EACH (const Property, property, model->properties)
+        for (unsigned i = 0; i < MAX_LEVELS && property->codes[i]; i++)
+            any |= mark_if(broken, property, any_has_word(property->codes[i], word));
     EACH (const Rule, rule, model->rules)
         EACH (const Check, check, rule->checks)
             any |= mark_if(broken, check,
@@ -124,10 +127,13 @@ static const char *trouble_in(const Binding *binding, const Formula *formula, bo
 static const char *trouble_of_check(const Binding *binding, const Check *check)
 {
     const char *const troubles[] = {
-        binding->foundation, g_hash_table_lookup(binding->troubles, check),
+        binding->foundation,
+        g_hash_table_lookup(binding->troubles, check),
         g_hash_table_lookup(binding->troubles, check->context),
         trouble_in(binding, check->when, check->on != ON_STORE && check->on != ON_EARLY_STORE),
-        trouble_in(binding, check->needs, true)};
+        trouble_in(binding, check->needs, true),
+        trouble_in(binding, check->never, true),
+        trouble_in(binding, check->gives, true)};
     for (size_t i = 0; i < G_N_ELEMENTS(troubles); i++)
         if (troubles[i])
             return troubles[i];
@@ -170,8 +176,9 @@ static const char *check_lacks(const Analysis *analysis, const Check *check)
     const char *lacks = formula_lacks(binding, check->when);
     for (unsigned i = 0; !lacks && check->explained[i]; i++)
         lacks = formula_lacks(binding, check->explained[i]);
-    if (!lacks && check->needs)
-        lacks = formula_lacks(binding, check->needs);
+    const Formula *const others[] = {check->needs, check->never, check->gives};
+    for (size_t i = 0; !lacks && i < G_N_ELEMENTS(others); i++)
+        lacks = formula_lacks(binding, others[i]);
     return !lacks && check->context ? missing_function(analysis, check->context) : lacks;
 }
 
@@ -186,6 +193,9 @@ void turn_off_inapplicable(Analysis *analysis)
             bound->lacks = bound->doubt ? NULL : check_lacks(analysis, check);
             /* What a function of the kernel must do is nothing that a module could break. */
             if (!bound->lacks || (check->context && analysis->build->lacks_source))
+                continue;
+            /* No architecture has every helper at every level. */
+            if (check->level)
                 continue;
             off++;
             if (add_unique(told, bound->lacks))

@@ -72,11 +72,10 @@ bool bind_values(Analysis *analysis, GError **error)
     probed_number(analysis, model->alias_value, &environment->alias_value);
     /* Memory encryption may take a bit off it at run time, and that is no flag either. */
     const Term *frame = probed_term(analysis, model->frame_mask);
-    environment->frame_mask = frame ? term_possible_bits(frame) : 0;
     if (!frame || !frame->ones)
         return fail(error, "the tree gives no constant for %s, which the %s model needs",
                     model->frame_mask, model->arch);
-    terms_set_frame(environment->frame_mask);
+    set_frame_mask(analysis, term_possible_bits(frame));
     EACH (BoundFact, bound, analysis->binding.facts)
         bind_fact(analysis, bound);
     Term *exists = term_truth(true);

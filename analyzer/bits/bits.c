@@ -129,7 +129,7 @@ static Budget room_for(const Term *term)
     if (term->id > last_fact)
         return BUDGET_QUESTION_NODES;
     bool is_number =
-        term->width > 1 && term->width < 64 && !term->holds_flags && !term->has_constant;
+        term->width > CHAR_BIT && term->width < 64 && !term->holds_flags && !term->has_constant;
     if (term->width > 1 && term->holds_flags)
         return BUDGET_FLAG_NODES;
     return is_number ? BUDGET_NUMBER_NODES : BUDGET_CONDITION_NODES;

@@ -63,6 +63,8 @@ static Term *keep(const Term *model)
         term->has_object = term->a->has_object || term->b->has_object;
     term->has_parameter =
         (term->a && term->a->has_parameter) || (term->b && term->b->has_parameter);
+    term->has_unknown = (term->a && term->a->has_unknown) || (term->b && term->b->has_unknown) ||
+                        (term->c && term->c->has_unknown);
     term->has_doubt = (term->a && term->a->has_doubt) || (term->b && term->b->has_doubt) ||
                       (term->c && term->c->has_doubt);
     return term;
@@ -120,6 +122,7 @@ Term *term_symbol(Symbol symbol, unsigned width)
     term->has_object = symbol.class == SYMBOL_OBJECT;
     term->has_parameter = symbol.is_parameter;
     term->has_doubt = symbol.is_doubt;
+    term->has_unknown = symbol.class != SYMBOL_MACHINE;
     return term;
 }
 
@@ -335,6 +338,14 @@ Term *term_binary(IrOp op, bool is_signed, Term *a, Term *b)
     return share(&term);
 }
 
+static Term *with_operands(const Term *term, Term *a, Term *b)
+{
+    if (term->op == IR_NOT)
+        return term_not(a);
+    return term->op == IR_RESIZE ? term_resize(a, term->is_signed, term->width)
+                                 : term_binary(term->op, term->is_signed, a, b);
+}
+
 static Term *rebuilt_without_doubts(Term *term)
 {
     if (term->symbol)
@@ -345,12 +356,7 @@ static Term *rebuilt_without_doubts(Term *term)
                    ? term_undoubted(condition->ones ? term->a : term->b)
                    : term_choose(condition, term_undoubted(term->a), term_undoubted(term->b));
     }
-    Term *a = term_undoubted(term->a);
-    if (term->op == IR_NOT)
-        return term_not(a);
-    return term->op == IR_RESIZE
-               ? term_resize(a, term->is_signed, term->width)
-               : term_binary(term->op, term->is_signed, a, term_undoubted(term->b));
+    return with_operands(term, term_undoubted(term->a), term->b ? term_undoubted(term->b) : NULL);
 }
 
 Term *term_undoubted(Term *term)
@@ -358,6 +364,26 @@ Term *term_undoubted(Term *term)
     if (term->has_doubt && !term->undoubted)
         term->undoubted = rebuilt_without_doubts(term);
     return term->has_doubt ? term->undoubted : term;
+}
+
+static Term *substitute(Term *term, GHashTable *done)
+{
+    Term *known = g_hash_table_lookup(done, term);
+    if (known || !term->a)
+        return known ? known : term;
+    Term *a = substitute(term->a, done);
+    known = term->op == TERM_CHOOSE
+                ? term_choose(substitute(term->c, done), a, substitute(term->b, done))
+                : with_operands(term, a, term->b ? substitute(term->b, done) : NULL);
+    g_hash_table_insert(done, term, known);
+    return known;
+}
+
+Term *term_substitute(Term *term, const Term *symbol, Term *value)
+{
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(done, (void *)symbol, value);
+    return substitute(term, done);
 }
 
 Term *term_and(Term *a, Term *b)

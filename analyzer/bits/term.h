@@ -38,6 +38,7 @@ struct Term {
     bool has_object;    /* it is, may be or is counted from the address of an object */
     bool has_parameter; /* it is computed from such a symbol */
     bool has_doubt;     /* it depends on a doubt */
+    bool has_unknown;   /* it depends on more than the machine */
     uint32_t id;        /* grows with time */
     Term *a, *b, *c;    /* a choice is c ? a : b */
     uint64_t ones, zeros;
@@ -71,6 +72,8 @@ Term *term_choose(Term *condition, Term *a, Term *b);
 
 /* What the term is if none of its doubts comes true. */
 Term *term_undoubted(Term *term);
+/* The term with another in the place of a symbol. */
+Term *term_substitute(Term *term, const Term *symbol, Term *value);
 
 Term *term_and(Term *a, Term *b);
 Term *term_or(Term *a, Term *b);

@@ -36,8 +36,14 @@ static Value unknown_result(const Site *site, const char *what, Entity *entity)
     const IrInstr *instr = site->instr;
     if (!instr->width)
         return (Value){0};
-    return unknown_value(site->run, instr->width, instr->kind, instr->flags,
-                         (Origin){.what = what, .entity = entity});
+    Origin origin = {.what = what, .entity = entity};
+    for (unsigned i = 0; i < site->count && !(instr->flags & IR_POINTER); i++) {
+        const IrInstr *argument = argument_instr(site, i);
+        origin.may_hide_test |=
+            site->arguments[i].flow ||
+            target_role(site->run->program, argument->kind, argument->flags) == ROLE_ENTRY;
+    }
+    return unknown_value(site->run, instr->width, instr->kind, instr->flags, origin);
 }
 
 /* A table that is given as bytes is written by code that no other run takes for a store. */
@@ -101,19 +107,9 @@ static void doubt_given_entries(const Site *site, const Path *path)
     }
 }
 
-static Value call_function(const Site *site, Path *path, Entity *callee)
+static Value enter_or_skip(const Site *site, Path *path, Entity *callee, bool wanted)
 {
     Run *run = site->run;
-    IrBlockFunction block_function = ir_block_function(callee->name, site->count);
-    if (block_function) {
-        call_block_function(run, path, block_function, site->arguments);
-        return site->arguments[0];
-    }
-    Call call = {run->workspace->point, path->guard, callee, site->arguments, site->count};
-    if (callee->traits & TRAIT_WATCHED)
-        g_ptr_array_add(run->calls, memcpy(ARENA_ARRAY(&run->arena, Call, 1), &call, sizeof call));
-    run->workspace->path = path;
-    bool wanted = run->options.hook && run->options.hook(run, &call, run->options.hook_data);
     bool readable = callee->body && !(callee->body->flags & IR_BROKEN);
     bool is_needed = readable && must_enter(site, callee);
     if (readable && (wanted || is_needed || is_worth_entering(site, callee)) &&
@@ -132,6 +128,31 @@ static Value call_function(const Site *site, Path *path, Entity *callee)
         doubt_given_entries(site, path);
     skip_call(site, path, callee, NULL);
     return unknown_result(site, "the result of a call", callee);
+}
+
+static Value call_function(const Site *site, Path *path, Entity *callee)
+{
+    Run *run = site->run;
+    IrBlockFunction block_function = ir_block_function(callee->name, site->count);
+    if (block_function) {
+        call_block_function(run, path, block_function, site->arguments);
+        return site->arguments[0];
+    }
+    /* The overlay's exchange.h asks this. */
+    if (run->options.is_alone && g_str_equal(callee->name, "pteflow_wins_race"))
+        return value_plain(term_constant(1, site->instr->width));
+    Call seen = {run->workspace->point, path->guard, callee, site->arguments,
+                 .argument_count = site->count};
+    Call *call = &seen;
+    if (callee->traits & TRAIT_WATCHED)
+        g_ptr_array_add(run->calls,
+                        call = memcpy(ARENA_ARRAY(&run->arena, Call, 1), &seen, sizeof seen));
+    run->workspace->path = path;
+    call->result =
+        enter_or_skip(site, path, callee,
+                      run->options.hook && run->options.hook(run, call, run->options.hook_data));
+    call->stores_before = run->stores->len;
+    return call->result;
 }
 
 typedef struct {

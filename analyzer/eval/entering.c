@@ -44,7 +44,7 @@ static void look_at_gift(Term *pointer, int64_t offset, G_GNUC_UNUSED Term *cond
 /* A callee takes what a pointer to entries leads to for a table's, and so for right. */
 bool must_enter(const Site *site, Entity *callee)
 {
-    if (site->run->options.is_shallow)
+    if (site->run->options.is_shallow || site->run->options.any_arguments)
         return false;
     if (is_followed(callee))
         return true;

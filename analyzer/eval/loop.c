@@ -46,12 +46,14 @@ static State *unroll(Loop *loop, State *state)
 {
     const Workspace *workspace = loop->a->run->workspace;
     unsigned start = workspace->steps;
-    for (unsigned i = 1; state && !over_budget(BUDGET_UNROLLED_ITERATIONS, i) &&
-                         !over_budget(BUDGET_UNROLLED_STEPS, workspace->steps - start);
+    bool unrolls_all = loop->a->run->options.unrolls_all;
+    for (unsigned i = 1;
+         state && !over_budget(BUDGET_UNROLLED_ITERATIONS, i) &&
+         (unrolls_all || !over_budget(BUDGET_UNROLLED_STEPS, workspace->steps - start));
          i++) {
         const Guard *guard = state->path.guard;
         state = iterate(loop, state);
-        if (state && state->path.guard != guard)
+        if (state && state->path.guard != guard && !unrolls_all)
             break;
     }
     return state;
@@ -130,7 +132,7 @@ State *execute_loop(Activation *a, State *state, uint32_t header, uint32_t end)
     Run *run = a->run;
     if (is_entered_sideways(&loop))
         state = iterate(&loop, state);
-    else if (is_light(&loop))
+    else if (run->options.unrolls_all || is_light(&loop))
         state = unroll(&loop, state);
     if (!state)
         return loop.exit;

@@ -45,6 +45,15 @@ static const Guard *common_guard(const Guard *a, const Guard *b)
     return a;
 }
 
+Term *guard_beyond(const Guard *guard, const Guard *other)
+{
+    const Guard *common = common_guard(guard, other);
+    Term *all = term_truth(true);
+    for (; guard != common; guard = guard->outer)
+        all = term_and(all, guard_decide(other, guard->condition));
+    return all;
+}
+
 Term *path_join(Run *run, Path *path, const Path *other)
 {
     if (!path->alive || !other->alive) {

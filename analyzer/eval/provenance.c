@@ -123,6 +123,13 @@ static Term *found_with(const Search *search, Value mask, Value other)
                     UINT64_MAX);
 }
 
+/* An entry that is made of what such an operation gives is a new one, and went through nothing. */
+static bool takes_entry_apart(const Search *search, const Invocation *invocation)
+{
+    return invocation->function->traits & TRAIT_WATCHED && invocation->call &&
+           !is_flag_role(search->environment->roles[invocation->call->kind]);
+}
+
 static Term *search_flow(const Search *search, Value value)
 {
     const Flow *flow = value.flow;
@@ -141,6 +148,9 @@ static Term *search_flow(const Search *search, Value value)
         return term_or(term_any(term_binary(IR_XOR, false, flow->term, given), search->changed),
                        search_flow(search, flow->a));
     }
+    if (search->helpers && flow->op == FLOW_RETURN &&
+        takes_entry_apart(search, flow->point.invocation))
+        return term_truth(false);
     Term *found = g_hash_table_lookup(search->known, flow);
     if (found)
         return found;
@@ -177,4 +187,17 @@ Term *value_passes(const Environment *environment, Value value, const GPtrArray 
                   .helpers = names,
                   .changed = changed ? environment->flag_mask & ~environment->frame_mask : 0},
         value);
+}
+
+static bool flow_reaches(const Flow *flow, const Flow *source, GHashTable *seen)
+{
+    return flow && (flow == source || (g_hash_table_add(seen, (void *)flow) &&
+                                       (flow_reaches(flow->a.flow, source, seen) ||
+                                        flow_reaches(flow->b.flow, source, seen))));
+}
+
+bool value_is_made_from(Value value, Value source)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    return flow_reaches(value.flow, source.flow, seen);
 }

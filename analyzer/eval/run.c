@@ -34,7 +34,6 @@ void run_free(Run *run)
     g_hash_table_unref(run->workspace->copied);
     g_ptr_array_unref(run->to_load);
     g_array_unref(run->table_holders);
-
     g_hash_table_unref(run->workspace->last_writes);
     g_hash_table_unref(run->workspace->loop_changes);
     g_hash_table_unref(run->entered);
@@ -87,10 +86,18 @@ Run *run_function(Program *program, Entity *function, const RunOptions *options)
     run->workspace->point.invocation = run->root;
     for (unsigned i = 0; i < count; i++)
         arguments[i] = argument_for(run, function, &entity_slots(function)[i]);
+    if (options->zeros)
+        arguments[0].term = term_mask(arguments[0].term, ~options->zeros);
     run->result = enter_function(run, &(Path){.alive = true}, run->root);
     run->steps = run->workspace->steps;
     bits_begin_questions();
     return run;
+}
+
+Value run_apply(Run *run, Entity *function, Value argument)
+{
+    run->workspace->point = (Point){run->root, NULL};
+    return call_directly(run, &(Path){.alive = true}, function, &argument, 1);
 }
 
 Value run_peek(Run *run, Entity *variable)

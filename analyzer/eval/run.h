@@ -16,6 +16,8 @@ typedef struct Guard {
 } Guard;
 
 Term *guard_term(const Guard *guard);
+/* What the guard adds to all that it shares with the other. */
+Term *guard_beyond(const Guard *guard, const Guard *other);
 /* A condition that can go either way. */
 Term *new_choice(void);
 
@@ -48,6 +50,8 @@ typedef struct {
     const Entity *callee;
     const Value *arguments;
     unsigned argument_count;
+    unsigned stores_before; /* how many the run had recorded when it returned */
+    Value result;
 } Call;
 
 typedef enum { LOSS_NARROWING, LOSS_COMPLEMENT, LOSS_BOOL } LossKind;
@@ -89,6 +93,9 @@ typedef struct {
     bool entry_arguments;      /* those of an entry's type obey the rules */
     Callers callers;
     bool any_arguments; /* they are flags, and take every value */
+    bool is_alone;      /* no other CPU writes an entry, so an exchange succeeds */
+    bool unrolls_all;   /* each loop, as far as the budget of iterations goes */
+    uint64_t zeros;     /* bits that the first argument is known to lack */
     CallHook *hook;
     void *hook_data;
 } RunOptions;
@@ -129,6 +136,8 @@ void run_release(void *run);
 Run *run_keep(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
+/* What a function that writes nothing gives in memory as the finished run found it. */
+Value run_apply(Run *run, Entity *function, Value argument);
 /* For a hook: what a variable holds at the call. */
 Value run_peek(Run *run, Entity *variable);
 

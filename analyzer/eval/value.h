@@ -70,7 +70,9 @@ typedef struct {
     bool is_passed;          /* a parameter that is no pointer */
     bool is_supposed;        /* what a call may write into a table that it is given */
     bool is_untyped;         /* a pointer that was not given as one to a table's entries */
-    bool is_change;          /* what `entity` left behind a pointer that it was given */
+    bool may_hide_test; /* of an entry: it is what a call made of flags, or a loop of a Boolean */
+    bool is_of_loop;    /* what a loop has made of a value by some later iteration */
+    bool is_change;     /* what `entity` left behind a pointer that it was given */
     struct Object *object;
     Term *first;           /* of a value that a loop changes */
     Term *is_kernel_space; /* of a pointer to an address space, once that has been asked */
@@ -132,6 +134,7 @@ Term *value_ors(const Environment *environment, Value value, const Entity *varia
  * flag came out otherwise than it went in as the first argument. */
 Term *value_passes(const Environment *environment, Value value, const GPtrArray *names,
                    bool changed);
+bool value_is_made_from(Value value, Value source);
 
 /* When an AND with the variable clears a bit that has its second meaning. */
 Term *value_erases_alias(const Environment *environment, Value value, const Entity *variable);

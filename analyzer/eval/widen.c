@@ -167,6 +167,8 @@ static Value later_value(const Maker *maker, Value widened, const Term *is_first
     Kept kept = kept_bits(symbol, next.term, known);
     Value free = value_symbol(maker, SYMBOL_OPAQUE, width, first.flow ? ROLE_PROTECTION : ROLE_NONE,
                               (Origin){.what = origin_of(symbol)->what,
+                                       .may_hide_test = width <= 8,
+                                       .is_of_loop = true,
                                        .entity = next.flow ? cause_of(next.term) : NULL});
     first.is_address = false;
 

@@ -146,44 +146,108 @@ static bool has_local_address(Term *term)
     return found;
 }
 
+/* What the guard says of the machine alone. */
+static Term *machine_part(const Guard *guard)
+{
+    Term *part = term_truth(true);
+    for (; guard; guard = guard->outer)
+        part = guard->condition->has_unknown ? part : term_and(part, guard->condition);
+    return part;
+}
+
+/* When a read of a variable is of the place that was written, as far as the latter is constant. */
+static Term *when_same_place(const Write *write, const Access *access)
+{
+    Term *index = access->at.index;
+    int64_t distance = write->offset - access->at.offset;
+    if (write->index)
+        return term_truth(true);
+    return index ? term_binary(IR_EQ, false, index,
+                               term_constant((uint64_t)(distance / 8), index->width))
+                 : term_truth(!distance);
+}
+
+/* Moves those that are made from the location itself to `updates`, but for the copies of a field,
+ * which bring no new value. False if some write is not understood. */
+static bool sift_writes(const Entity *location, GPtrArray *writes, GPtrArray *updates,
+                        const GArray *reads, bool *stays_in_place)
+{
+    for (unsigned i = 0; i < writes->len; i++) {
+        Write *write = writes->pdata[i];
+        OwnSearch search = {.reads = reads};
+        term_visit_sources(write->value.term, UINT64_MAX, find_own, &search);
+        if (search.is_mixed || has_local_address(write->value.term))
+            return false;
+        if (!search.found)
+            continue;
+        *stays_in_place &=
+            search.found->at.index == write->index && search.found->at.offset == write->offset;
+        g_ptr_array_remove_index(writes, i--);
+        if (write->value.term != search.found->seen.term || location->class != ENTITY_FIELD)
+            g_ptr_array_add(updates, write);
+    }
+    return true;
+}
+
+/* One of some writes: when a read sees it, and when it can, going by its place and the machine. */
+typedef struct {
+    Value value;
+    Term *does, *can;
+} SomeWrite;
+
+static SomeWrite no_write(void)
+{
+    return (SomeWrite){{0}, term_truth(false), term_truth(false)};
+}
+
+/* Without `place`, a write is taken to reach each element of an array. */
+static SomeWrite add_writes(const Maker *maker, SomeWrite all, const GPtrArray *writes,
+                            const Access *place)
+{
+    EACH (const Write, write, writes) {
+        Term *fits = place ? when_same_place(write, place) : term_truth(true);
+        Term *taken = term_and(term_and(new_choice(), fits), guard_term(write->guard));
+        all.value = all.value.term ? value_choose(maker, term_or(taken, term_not(all.can)),
+                                                  write->value, all.value)
+                                   : write->value;
+        all.does = term_or(all.does, taken);
+        all.can = term_or(all.can, term_and(fits, machine_part(write->guard)));
+    }
+    return all;
+}
+
 /* No value if the writes are not known; `start` if there is none. */
-static Value collect(Run *run, Entity *location, const Access *access, Value start, Term **any)
+static SomeWrite collect(Run *run, Entity *location, const Access *access, Value start)
 {
     Contents *contents = NOTE_OF(contents, location, Contents);
     Run *keeper = run_keep(run_new(run->program, &(RunOptions){0}));
     Maker maker = maker_of(keeper);
     g_autoptr(GArray) reads = contents->own_reads = g_array_new(false, false, sizeof(OwnRead));
-    g_autoptr(GPtrArray) writes = g_ptr_array_new();
+    g_autoptr(GPtrArray) writes = g_ptr_array_new(), updates = g_ptr_array_new();
     OwnRead model = read_own(keeper, location, *access);
     g_array_append_val(reads, model);
     contents->own_field = access->field;
     bool is_whole = run_writers(run, location, writes) && keep_matching(writes, access);
     contents->own_reads = NULL;
-    Value written = {0};
     bool stays_in_place = location->class == ENTITY_VARIABLE;
-    for (unsigned i = 0; is_whole && i < writes->len; i++) {
-        const Write *write = writes->pdata[i];
-        OwnSearch search = {.reads = reads};
-        term_visit_sources(write->value.term, UINT64_MAX, find_own, &search);
-        is_whole = !search.is_mixed && !has_local_address(write->value.term);
-        stays_in_place &= !search.found || (search.found->at.index == write->index &&
-                                            search.found->at.offset == write->offset);
-        /* A copy of a field brings no new value. */
-        if (search.found && write->value.term == search.found->seen.term &&
-            location->class == ENTITY_FIELD)
-            continue;
-        Term *taken = term_and(new_choice(), guard_term(write->guard));
-        written = written.term ? value_choose(&maker, taken, write->value, written) : write->value;
-        *any = term_or(*any, taken);
-    }
-    if (!is_whole)
-        return (Value){0};
+    if (!is_whole || !sift_writes(location, writes, updates, reads, &stays_in_place))
+        return no_write();
+
+    const Access *place = stays_in_place ? access : NULL;
+    SomeWrite fresh = add_writes(&maker, no_write(), writes, place),
+              all = add_writes(&maker, fresh, updates, place);
     /* If each element is only made from itself, the one that is read starts from its own first
-     * value. */
+     * value, or from one that was written to it. */
     for (unsigned i = 1; stays_in_place && i < reads->len; i++)
-        g_array_index(reads, OwnRead, i).first = start;
-    define_own_reads(&maker, reads, written);
-    return written.term ? written : start;
+        g_array_index(reads, OwnRead, i).first =
+            fresh.value.term
+                ? value_choose(&maker, term_and(new_choice(), fresh.can), fresh.value, start)
+                : start;
+    define_own_reads(&maker, reads,
+                     stays_in_place ? add_writes(&maker, no_write(), updates, place).value
+                                    : all.value);
+    all.value = all.value.term ? all.value : start;
+    return all;
 }
 
 Value written_value(Run *run, Entity *location, const Access *access, Value start)
@@ -205,18 +269,15 @@ Value written_value(Run *run, Entity *location, const Access *access, Value star
         start = zero;
     else if (location->class == ENTITY_FIELD && (location->is_public || is_replaced(location)))
         start = value_choose(&maker, new_choice(), start, zero);
-    Term *any = term_truth(false);
-    Value written = collect(run, location, access, start, &any);
-    if (!written.term)
-        return written;
-
+    SomeWrite written = collect(run, location, access, start);
+    if (!written.value.term)
+        return written.value;
     /* Whether the first value is ever used is not known, so its flags are no proof of a mistake. */
-    if ((start.flow || written.flow) && !term_is(any, 0)) {
+    if ((start.flow || written.value.flow) && !term_is(written.does, 0)) {
         Origin origin = {.what = "a variable that is also written after its first value",
                          .entity = location};
-        start = value_choose(&maker,
-                             value_symbol(&maker, SYMBOL_OPAQUE, 1, ROLE_PROTECTION, origin).term,
-                             start, written);
+        Term *is_used = value_symbol(&maker, SYMBOL_OPAQUE, 1, ROLE_PROTECTION, origin).term;
+        start = value_choose(&maker, term_or(is_used, term_not(written.can)), start, written.value);
     }
-    return value_choose(&maker, any, written, start);
+    return value_choose(&maker, written.does, written.value, start);
 }

@@ -45,8 +45,12 @@ static void join_within_functions(const Analysis *analysis)
     }
 }
 
+/* A flag's own macro is never wrong, however many misuse it. */
 static const Mention *spelled_macro(const Analysis *analysis, const Finding *finding)
 {
+    EACH (const BoundFlag, flag, analysis->binding.flags)
+        if (flag->spelling == finding->spelling)
+            return NULL;
     return finding->spelling && finding->places->len && !finding->in_macro
                ? find_macro(analysis, finding->spelling)
                : NULL;

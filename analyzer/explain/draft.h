@@ -15,10 +15,11 @@ typedef struct {
     bool escaped_filter;      /* a macro on its way may be to blame */
 } Draft;
 
-/* A contract that does not hold. */
+/* A contract or a law that does not hold. */
 typedef struct {
     const Check *check;
     const Finding *finding;
+    const Named *property; /* that a law's helper gets wrong */
 } BrokenContract;
 
 Draft *draft_new(const Check *check);

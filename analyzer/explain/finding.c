@@ -87,6 +87,12 @@ static void blame(const Situation *situation, const Check *check, const Cause *c
         point = trace->origin;
         finding->spelling = trace->spelling;
     }
+    /* An accessor, or a helper in a header, does what it is asked to. */
+    for (const Invocation *outer = point.invocation; is_comparison(check) && outer && outer->caller;
+         outer = outer->caller)
+        if (outer->function->traits & TRAIT_WATCHED ||
+            (outer == point.invocation && entity_in_header(outer->function)))
+            point = (Point){outer->caller, outer->call};
     point = point.invocation ? point : site;
     finding->where =
         point.invocation ? where_of(situation->analysis->program, point) : (Where){"", "", 0, 0};
@@ -111,7 +117,8 @@ Draft *draft_finding(const Situation *situation, const Check *check, const Cause
     draft->switches = cause->switches;
     draft->contract = cause->contract;
     draft->is_early = situation->phase->functions;
-    finding->flag = check->explained[0] ? ((const Flag *)check->explained[0]->named)->letter : NULL;
+    if (check->explained[0] && check->explained[0]->kind == FORMULA_FLAG)
+        finding->flag = ((const Flag *)check->explained[0]->named)->letter;
     finding->before = cause->before;
     finding->after = cause->after;
     finding->area = situation->store ? situation_area(situation) : NULL;
@@ -123,6 +130,9 @@ Draft *draft_finding(const Situation *situation, const Check *check, const Cause
         add_note(finding->trace, where_of(program, *boot),
                  intern_printf("the boot code can reach %s() from here",
                                situation->run->root->function->name));
+    if (situation->given && situation->store)
+        add_note(finding->trace, where_of(program, situation->given->point),
+                 "the old entry is at hand here");
     append_traces(program, cause, finding->trace);
     blame(situation, check, cause, site, draft);
     if (site.invocation) {

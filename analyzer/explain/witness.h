@@ -11,6 +11,7 @@ typedef struct {
     Trace traces[MAX_EXPLAINED];
     Machines machines;
     const char *switches, *before, *after;
+    const char *space; /* the properties of the example's space, for a law */
     unsigned contract;
 } Cause;
 

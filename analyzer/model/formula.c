@@ -6,6 +6,7 @@ typedef struct {
     Model *model;
     const char *at;
     const char *problem;
+    Written place;
     unsigned sees, depth;
 } Parser;
 
@@ -49,9 +50,18 @@ static const Formula *resolve_word(Parser *parser, const char *word)
                  {"plain_frame", FORMULA_PLAIN_FRAME, SEES_STORE},
                  {"booted", FORMULA_LAST, SEES_STATE},
                  {"derived", FORMULA_DERIVED, SEES_STORE},
+                 {"from_slot", FORMULA_FROM_PROTECTION_FIELD, SEES_STORE},
+                 {"same_frame", FORMULA_SAME_FRAME, SEES_STORE | SEES_GIVEN},
+                 {"shares_flags", FORMULA_SHARES_FLAGS, SEES_STORE | SEES_GIVEN},
+                 {"from_table", FORMULA_FROM_TABLE, SEES_GIVEN},
                  {"in_place", FORMULA_IN_PLACE, SEES_STORE},
                  {"private", FORMULA_PRIVATE, SEES_STORE},
                  {"saved", FORMULA_SAVED, SEES_STORE}};
+    /* A user's definition keeps its meaning when a release brings one of the same name. */
+    EACH (const Definition, own, parser->model->definitions)
+        if (g_str_equal(own->named.name, word) && own->formula &&
+            in_one_folder(own->named.at, parser->place))
+            return own->formula;
     for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
         if (g_str_equal(word, WORDS[i].word))
             return make(parser, (Formula){.kind = WORDS[i].kind, .needs = WORDS[i].needs});
@@ -74,6 +84,9 @@ static const Formula *resolve_flag(Parser *parser, const char *subject, const ch
     } else if (g_str_equal(subject, "lost")) {
         formula.subject = SUBJECT_LOST;
         formula.needs = SEES_LOSS;
+    } else if (g_str_equal(subject, "given")) {
+        formula.subject = SUBJECT_GIVEN;
+        formula.needs = SEES_GIVEN;
     } else if (!g_str_equal(subject, "new")) {
         formula.subject = SUBJECT_STATE;
         formula.needs = SEES_STATE;
@@ -87,6 +100,21 @@ static const Formula *resolve_flag(Parser *parser, const char *subject, const ch
     else if (!formula.named)
         return NULL;
     return make(parser, formula);
+}
+
+static const Formula *resolve_property(Parser *parser, const char *subject, const char *name)
+{
+    const Property *property = model_find(parser->model->properties, name);
+    if (!property)
+        return NULL;
+    Formula formula = {.kind = FORMULA_PROPERTY, .named = &property->named};
+    if (g_str_equal(subject, property->space_type ? "space" : "given")) {
+        formula.subject = property->space_type ? SUBJECT_SPACE : SUBJECT_GIVEN;
+        formula.needs = property->space_type ? SEES_SPACE : SEES_GIVEN;
+    } else if (!property->space_type && g_str_equal(subject, "new")) {
+        formula.needs = SEES_STORE;
+    }
+    return formula.needs ? make(parser, formula) : NULL;
 }
 
 static const Formula *resolve_pair(Parser *parser, const char *prefix, const char *name)
@@ -105,6 +133,9 @@ static const Formula *resolve_pair(Parser *parser, const char *prefix, const cha
                     {"via", model->helpers, FORMULA_VIA, SEES_STORE},
                     {"changed_by", model->helpers, FORMULA_CHANGED_BY, SEES_STORE},
                     {"calls", model->operations, FORMULA_CALL, SEES_CALL},
+                    {"also", model->operations, FORMULA_ALSO, SEES_GIVEN | SEES_CALL},
+                    {"with", model->operations, FORMULA_WITH, SEES_GIVEN | SEES_CALL},
+                    {"after", model->operations, FORMULA_AFTER, SEES_GIVEN | SEES_CALL},
                     {"reaches", model->landmarks, FORMULA_REACHES, SEES_CALL}};
     for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++) {
         const Named *named =
@@ -123,7 +154,8 @@ static const Formula *resolve_pair(Parser *parser, const char *prefix, const cha
         return make(
             parser,
             (Formula){.kind = FORMULA_LOST_BY, .lost_by = (LostBy)loss, .needs = SEES_LOSS});
-    return resolve_flag(parser, prefix, name);
+    const Formula *flag = resolve_flag(parser, prefix, name);
+    return flag ? flag : resolve_property(parser, prefix, name);
 }
 
 static const Formula *parse_name(Parser *parser)
@@ -205,7 +237,7 @@ static const Formula *parse_implication(Parser *parser)
 const Formula *formula_parse(Model *model, const char *text, unsigned sees, Written at,
                              GError **error)
 {
-    Parser parser = {.model = model, .at = text, .sees = sees};
+    Parser parser = {.model = model, .at = text, .place = at, .sees = sees};
     const Formula *formula = parse_implication(&parser);
     if (accept(&parser, "") && *parser.at)
         complain(&parser, intern_printf("expected &&, || or the end at '%.20s'", parser.at));
@@ -215,8 +247,21 @@ const Formula *formula_parse(Model *model, const char *text, unsigned sees, Writ
     return NULL;
 }
 
+bool formula_parse_key(Model *model, const char *const *text, unsigned sees,
+                       const Formula **formula, GError **error)
+{
+    return !*text ||
+           (*formula = formula_parse(model, *text, sees, schema_place(&model->pool, text), error));
+}
+
 bool formula_mentions(const Formula *formula, const Named *named)
 {
     return formula && (formula->named == named || formula_mentions(formula->a, named) ||
                        formula_mentions(formula->b, named));
+}
+
+bool check_mentions(const Check *check, const Named *named)
+{
+    return formula_mentions(check->when, named) || formula_mentions(check->needs, named) ||
+           formula_mentions(check->never, named) || formula_mentions(check->gives, named);
 }

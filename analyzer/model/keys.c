@@ -35,6 +35,9 @@ static const Schema FLAG = SCHEMA("a flag", Flag, NAME, NEEDED(Flag, "macro", ma
 static const Schema FACT =
     SCHEMA("a fact", Fact, NAME, TEXTS(Fact, "test", tests, true),
            TEXTS(Fact, "also", other_tests, false), TEXT(Fact, "decided_in", decided_in));
+static const Schema PROPERTY =
+    SCHEMA("a property", Property, NAME, TEXTS(Property, "is", tests, true),
+           TEXT(Property, "of", space_type), NEEDED(Property, "called", called));
 static const Schema STATE =
     SCHEMA("a state variable", StateVariable, NAME, NEEDED(StateVariable, "variable", variable));
 static const Schema SUBSTITUTE = SCHEMA(
@@ -96,6 +99,7 @@ const Schema MODEL_SCHEMA = SCHEMA(
     TEXT(Model, "alias_flag", alias_flag), TEXTS(Model, "alias_macros", alias_macros, false),
     TEXT(Model, "alias_value", alias_value), BOOLEAN(Model, "alias_prevails", alias_prevails),
     TEXTS(Model, "machine_variables", machine_variables, false),
+    TEXTS(Model, "levels", levels, false), RECORDS(Model, "properties", properties, PROPERTY),
     RECORDS(Model, "facts", facts, FACT), RECORDS(Model, "machines", machines, ASSUMPTION),
     RECORDS(Model, "state", states, STATE), TEXTS(Model, "filtered_macros", filtered_macros, false),
     RECORDS(Model, "boot_entries", boot_entries, BOOT_ENTRY),
@@ -124,14 +128,15 @@ const Schema COMPILER_SCHEMA =
            RECORDS(Model, "flags", compiler_flags, COMPILER_FLAGS),
            TEXTS(Model, "parser_flags", parser_flags, false));
 
-static const Schema CHECK =
-    SCHEMA("a check", Check, TEXT(Check, "at", on_name), TEXT(Check, "within", within),
-           TEXT(Check, "when", when_text), TEXT(Check, "needs", needs_text),
-           NEEDED(Check, "message", message), TEXT(Check, "fix", fix),
-           TEXT(Check, "severity", severity_name), TEXTS(Check, "explain", explain_texts, false),
-           TEXT(Check, "blame", blame), TEXT(Check, "filter", filter_name),
-           TEXT(Check, "requires", requires_name), TEXT(Check, "code", code),
-           TEXTS(Check, "about", about, false));
+static const Schema CHECK = SCHEMA(
+    "a check", Check, TEXT(Check, "at", on_name), TEXT(Check, "within", within),
+    TEXT(Check, "when", when_text), TEXT(Check, "needs", needs_text), TEXT(Check, "level", level),
+    TEXT(Check, "never", never_text), TEXT(Check, "gives", gives_text),
+    TEXTS(Check, "changes", changes, false), TEXT(Check, "message", message),
+    TEXT(Check, "fix", fix), TEXT(Check, "severity", severity_name),
+    TEXTS(Check, "explain", explain_texts, false), TEXT(Check, "blame", blame),
+    TEXT(Check, "filter", filter_name), TEXT(Check, "requires", requires_name),
+    TEXT(Check, "code", code), TEXTS(Check, "about", about, false));
 
 const Schema RULE_SCHEMA =
     SCHEMA("a rule", Rule, NEEDED(Rule, "rule", id), TEXTS(Rule, "arch", arches, false),

@@ -8,6 +8,12 @@ const void *model_find(const GPtrArray *list, const char *name)
     return NULL;
 }
 
+bool in_one_folder(Written one, Written other)
+{
+    g_autofree char *first = g_path_get_dirname(one.file), *second = g_path_get_dirname(other.file);
+    return g_str_equal(first, second);
+}
+
 const Rule *model_rule(const Model *model, const char *id)
 {
     EACH (const Rule, rule, model->rules)
@@ -34,4 +40,9 @@ void model_free(Model *model)
     g_clear_pointer(&model->assembly_pattern, pattern_free);
     RecordPool pool = model->pool; /* which holds the model itself */
     record_pool_clear(&pool);
+}
+
+const char *level_of(const Model *model, unsigned kind)
+{
+    return kind ? ((const TypeGroup *)model->kind_groups->pdata[kind - 1])->named.name : NULL;
 }

@@ -16,7 +16,7 @@ typedef struct Formula Formula;
 typedef struct {
     Written at;
     const char *name, *reason;
-    unsigned index; /* of a flag, fact, state variable or substitute: its place in their list */
+    unsigned index; /* of a flag, fact, property, state variable or substitute in their list */
 } Named;
 
 /* Names of the tree that the model relies on, and when a tree must have them. */
@@ -46,6 +46,16 @@ typedef struct {
     GPtrArray *other_tests; /* other ways in which the tree's code asks the same */
     const char *decided_in;
 } Fact;
+
+enum { MAX_LEVELS = 6 };
+
+/* Something that the tree's accessors tell of an entry, or of an address space. */
+typedef struct {
+    Named named;
+    GPtrArray *tests; /* C expressions; the first that compiles is used */
+    const char *space_type, *called;
+    GPtrArray *codes[MAX_LEVELS]; /* the tests as functions; for a space, at index 0 */
+} Property;
 
 typedef struct {
     Named named;
@@ -132,6 +142,7 @@ typedef struct {
     GPtrArray *arches; /* all that have a model; interned */
     GPtrArray *types, *flags, *facts, *states, *substitutes, *contexts, *operations, *landmarks,
         *helpers;
+    GPtrArray *levels, *properties;
     GPtrArray *stubs; /* Substitute: for the kernel's C files, where there are only headers */
     GPtrArray *definitions, *machines, *entries, *boot_entries, *assembly, *assembly_flags;
     GPtrArray *areas, *map_machines, *name_groups;
@@ -158,7 +169,10 @@ typedef enum {
     ON_CALL,
     ON_RETURN,
     ON_CONVERSION,
-    ON_CONTRACT
+    ON_CONTRACT,
+    ON_LAW,
+    ON_ACCESSOR,
+    ON_REBUILD
 } Occasion;
 
 typedef enum { BLAME_ORIGIN, BLAME_OPERATION, BLAME_STORE, BLAME_CONTEXT } Blame;
@@ -171,15 +185,16 @@ typedef struct {
         *filter_name;
     GPtrArray *explain_texts;
     const char *requires_name;
-    const char *code;
-    GPtrArray *about;
+    const char *code, *never_text, *gives_text;
+    GPtrArray *about, *changes;
+    const char *level; /* of a law's entries, or the one that `pxx` stood for */
 
     const Rule *rule;
     unsigned index; /* among the checks of all rules */
     Occasion on;
     Severity severity;
     Blame blames;
-    const Formula *when, *needs;
+    const Formula *when, *needs, *never, *gives;
     const Formula *explained[4];
     const NameSet *context;
     const StateVariable *filter, *required;
@@ -192,9 +207,18 @@ struct Rule {
     GPtrArray *highlights; /* the names of flags */
 };
 
+/* Whether it compares entries or paths. Such a check gives findings, and no proofs. */
+static inline bool is_comparison(const Check *check)
+{
+    return check->on == ON_ACCESSOR || check->on == ON_REBUILD || check->never;
+}
+
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
 /* The record of this name in one of the model's lists, or NULL. */
 const void *model_find(const GPtrArray *list, const char *name);
+/* The level of the entries of this type, or NULL. */
+const char *level_of(const Model *model, unsigned kind);
+bool in_one_folder(Written one, Written other);
 const Rule *model_rule(const Model *model, const char *id);

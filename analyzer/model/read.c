@@ -1,8 +1,10 @@
 #include "model/read.h"
 
 #include "base/replacement.h"
+#include "model/checks.h"
 #include "model/formula.h"
 #include "model/keys.h"
+#include "model/levels.h"
 #include "model/names.h"
 
 typedef struct {
@@ -128,21 +130,13 @@ static bool compile_sets(GPtrArray *sets, GError **error)
     return true;
 }
 
-static bool pick(const Model *model, const char *const *word, const char *const *choices,
-                 const char *key, unsigned *index, GError **error)
-{
-    Written at = schema_place(&model->pool, word);
-    return choose_word(*word, choices, intern_printf("%s:%u: '%s'", at.file, at.line, key), index,
-                       error);
-}
-
 static bool list_kinds(Model *model, GError **error)
 {
     static const char *const ROLES[] = {"entry",   "raw-entry", "protection",
                                         "address", "space",     NULL};
     EACH (TypeGroup, group, model->types) {
         unsigned role = 0;
-        if (!pick(model, &group->role_name, ROLES, "role", &role, error))
+        if (!schema_pick(&model->pool, &group->role_name, ROLES, "role", &role, error))
             return false;
         group->role = (Role)(role + ROLE_ENTRY);
     }
@@ -171,94 +165,17 @@ static bool parse_all(Model *model, const GPtrArray *definitions, unsigned sees,
     return true;
 }
 
-static bool parse_optional(Model *model, const char *const *text, unsigned sees,
-                           const Formula **formula, GError **error)
-{
-    return !*text ||
-           (*formula = formula_parse(model, *text, sees, schema_place(&model->pool, text), error));
-}
-
 static bool resolve_map(Model *model, GError **error)
 {
     const unsigned sees = SEES_STATE | SEES_STORE | SEES_CODE;
     EACH (Area, area, model->areas)
-        if (!parse_optional(model, &area->also_text, sees, &area->also, error))
+        if (!formula_parse_key(model, &area->also_text, sees, &area->also, error))
             return false;
     if (model->areas->len && !(model->makes_global_text && model->makes_local_text))
         return fail_at(error, model->at, "'areas' needs 'makes_global' and 'makes_local'");
-    return parse_optional(model, &model->makes_global_text, sees, &model->makes_global, error) &&
-           parse_optional(model, &model->makes_local_text, sees, &model->makes_local, error) &&
+    return formula_parse_key(model, &model->makes_global_text, sees, &model->makes_global, error) &&
+           formula_parse_key(model, &model->makes_local_text, sees, &model->makes_local, error) &&
            parse_all(model, model->map_machines, 0, error);
-}
-
-static bool resolve_explained(Model *model, Check *check, unsigned sees, GError **error)
-{
-    if (check->explain_texts->len >= G_N_ELEMENTS(check->explained))
-        return fail_at(error, check->at, "'explain' takes at most %zu flags",
-                       G_N_ELEMENTS(check->explained) - 1);
-    for (unsigned i = 0; i < check->explain_texts->len; i++) {
-        const Formula *flag = check->explained[i] =
-            formula_parse(model, check->explain_texts->pdata[i], sees, check->at, error);
-        if (!flag)
-            return false;
-        if (flag->kind != FORMULA_FLAG || flag->subject == SUBJECT_OLD)
-            return fail_at(error, check->at,
-                           "'explain' takes flags of the new entry or of a state variable");
-    }
-    return true;
-}
-
-static bool find_state(const Model *model, const char *const *name, const StateVariable **state,
-                       GError **error)
-{
-    return !*name || (*state = model_find(model->states, *name)) ||
-           fail_at(error, schema_place(&model->pool, name), "the model has no state variable '%s'",
-                   *name);
-}
-
-static bool resolve_check(Model *model, const Rule *rule, Check *check, GError **error)
-{
-    static const char *const OCCASIONS[] = {"store",  "early-store", "boot",     "call",
-                                            "return", "conversion",  "contract", NULL};
-    static const char *const BLAMES[] = {"origin", "operation", "store", "context", NULL};
-    static const unsigned SEES[] = {SEES_STATE | SEES_STORE | SEES_CODE,
-                                    SEES_STATE | SEES_STORE | SEES_CODE,
-                                    SEES_STATE,
-                                    SEES_STATE | SEES_CALL | SEES_CODE,
-                                    SEES_STATE,
-                                    SEES_STATE | SEES_LOSS | SEES_CODE,
-                                    SEES_STATE};
-    unsigned on = ON_STORE, severity = 0, blame = 0;
-    if ((check->on_name && !pick(model, &check->on_name, OCCASIONS, "at", &on, error)) ||
-        (check->blame && !pick(model, &check->blame, BLAMES, "blame", &blame, error)) ||
-        !pick(model, &rule->severity_name, SEVERITY_NAMES, "severity", &severity, error) ||
-        (check->severity_name &&
-         !pick(model, &check->severity_name, SEVERITY_NAMES, "severity", &severity, error)))
-        return false;
-    check->rule = rule;
-    check->on = (Occasion)on;
-    check->severity = (Severity)severity;
-    check->blames = (Blame)blame;
-    check->fix = check->fix ? check->fix : rule->fix;
-    if (!find_state(model, &check->filter_name, &check->filter, error) ||
-        !find_state(model, &check->requires_name, &check->required, error))
-        return false;
-    if ((on == ON_RETURN) != (check->within && check->needs_text) ||
-        !check->within != !check->needs_text)
-        return fail_at(error, check->at, "'at: return', 'within' and 'needs' go together");
-    if ((on == ON_CONTRACT) != (check->code && check->about->len) ||
-        !check->code != !check->about->len)
-        return fail_at(error, check->at, "'at: contract', 'code' and 'about' go together");
-    if (!check->when_text && on != ON_CONTRACT)
-        return fail_at(error, check->at, "a check needs the key 'when'");
-    if (check->within && !(check->context = model_find(model->operations, check->within)))
-        return fail_at(error, schema_place(&model->pool, &check->within),
-                       "the model has no operation '%s'", check->within);
-    if (!parse_optional(model, &check->needs_text, SEES[ON_CALL], &check->needs, error))
-        return false;
-    check->when = formula_parse(model, "true", 0, check->at, error);
-    return parse_optional(model, &check->when_text, SEES[on], &check->when, error) &&
-           resolve_explained(model, check, SEES[on], error);
 }
 
 /* A misspelled architecture must not quietly switch a file off. */
@@ -291,23 +208,6 @@ static bool drop_other_arches(const Loading *loading, GError **error)
             return false;
         if (!applies)
             g_ptr_array_remove_index(model->rules, i);
-    }
-    return true;
-}
-
-static bool resolve_rules(Model *model, GError **error)
-{
-    EACH (const Rule, rule, model->rules) {
-        const Rule *first = model_rule(model, rule->id);
-        if (first != rule)
-            return fail_at(error, rule->at, "the rule '%s' is already defined in %s", rule->id,
-                           first->at.file);
-        EACH (const char, flag, rule->highlights)
-            if (!model_find(model->flags, flag))
-                return fail_at(error, rule->at, "the model has no flag '%s'", flag);
-        EACH (Check, check, rule->checks)
-            if (!resolve_check(model, rule, check, error))
-                return false;
     }
     return true;
 }
@@ -346,15 +246,11 @@ static bool list_flag_rules(Model *model, GError **error)
 
 static void number_parts(Model *model)
 {
-    const GPtrArray *const lists[] = {model->flags, model->facts, model->states,
+    const GPtrArray *const lists[] = {model->flags, model->facts, model->properties, model->states,
                                       model->substitutes};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (unsigned index = 0; index < lists[i]->len; index++)
             ((Named *)lists[i]->pdata[index])->index = index;
-    unsigned count = 0;
-    EACH (const Rule, rule, model->rules)
-        EACH (Check, check, rule->checks)
-            check->index = count++;
 }
 
 static bool resolve_model(Model *model, GError **error)
@@ -366,6 +262,8 @@ static bool resolve_model(Model *model, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (flags[i] && !model_find(model->flags, flags[i]))
             return fail_at(error, model->at, "the model has no flag '%s'", flags[i]);
+    if (!spell_out_levels(model, error))
+        return false;
     number_parts(model);
     return list_kinds(model, error) && list_tree_names(model, error) &&
            list_flag_rules(model, error) &&

@@ -43,9 +43,30 @@ void *schema_new_record(RecordPool *pool, const Schema *schema)
     return record;
 }
 
+void *schema_copy_record(RecordPool *pool, const void *record, size_t size)
+{
+    char *copy = memcpy(arena_alloc(&pool->arena, size), record, size);
+    for (size_t offset = 0; offset < size; offset += sizeof(void *)) {
+        void *place = g_hash_table_lookup(pool->places, (const char *)record + offset);
+        if (place)
+            g_hash_table_insert(pool->places, copy + offset, place);
+    }
+    return copy;
+}
+
 Written schema_place(const RecordPool *pool, const char *const *member)
 {
     return *(const Written *)g_hash_table_lookup(pool->places, member);
+}
+
+bool schema_pick(const RecordPool *pool, const char *const *member, const char *const *choices,
+                 const char *key, unsigned *index, GError **error)
+{
+    if (!*member)
+        return true;
+    Written at = schema_place(pool, member);
+    return choose_word(*member, choices, intern_printf("%s:%u: '%s'", at.file, at.line, key), index,
+                       error);
 }
 
 static Written place_of(const Reader *reader, const yaml_node_t *node)

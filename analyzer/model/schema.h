@@ -41,6 +41,8 @@ typedef struct {
 
 void record_pool_clear(RecordPool *pool);
 void *schema_new_record(RecordPool *pool, const Schema *schema);
+/* The copy shares the lists, and its texts stand in the same places. */
+void *schema_copy_record(RecordPool *pool, const void *record, size_t size);
 
 /*
  * Reads each document of a file. For the key that says what it holds, `choose` gives the schema and
@@ -52,6 +54,10 @@ bool schema_read(RecordPool *pool, const char *path, const char *text, SchemaCho
 
 /* Where the value of a record's text member stands. */
 Written schema_place(const RecordPool *pool, const char *const *member);
+
+/* Finds the value of a record's text member among the choices, which end with NULL. */
+bool schema_pick(const RecordPool *pool, const char *const *member, const char *const *choices,
+                 const char *key, unsigned *index, GError **error);
 
 /* For messages: the file's name without its folder, and the line. */
 const char *written_at(Written at);

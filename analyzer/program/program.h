@@ -22,6 +22,7 @@ enum {
     TRAIT_STORE_HOOK = 1 << 6, /* a field through which only entries that were checked are handed */
     TRAIT_PRIVATE_SPACE = 1 << 7, /* a record that stands for a process's address space, as does any
                                      that it points to */
+    TRAIT_ACCESSOR = 1 << 8, /* a watched function of whose calls a rule asks what entry they get */
 };
 
 typedef enum { ENTER_BY_WORTH, ENTER_ALL, ENTER_NONE } Entering;
@@ -86,7 +87,8 @@ struct Entity {
     uint32_t given_copies; /* a bit for each parameter that a call points to such an entry */
     bool may_store;        /* it writes something that may be an entry */
     bool shows_entry;      /* it takes the address of an entry that lies in no table */
-    bool may_lose;         /* it converts flags in a way that may drop some */
+    bool calls_accessor;
+    bool may_lose; /* it converts flags in a way that may drop some */
 };
 
 /* What is noted of each entity by one part of the analysis. */

@@ -53,8 +53,9 @@ static bool is_address_of_copy(const Entity *owner, uint32_t value, const IrInst
     return false;
 }
 
-static void note_arguments(const Entity *owner, const IrInstr *call)
+static void note_arguments(Entity *owner, const IrInstr *call)
 {
+    owner->calls_accessor |= (linked_symbol(owner, call->a)->traits & TRAIT_ACCESSOR) != 0;
     for (unsigned i = 0; i < MIN(call->imm, 32); i++) {
         const IrInstr *argument = call - call->imm + i;
         if (target_role(owner->program, argument->kind, argument->flags) == ROLE_ENTRY &&

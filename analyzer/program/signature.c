@@ -18,19 +18,13 @@ static Digest linked_facts(const Entity *entity, Signature *known)
     if (known->generation == entity->program->generation)
         return known->facts;
     IrSymbol declared = entity->declared;
-    const bool facts[] = {entity->is_public,
-                          entity->is_pointed_to,
-                          entity->is_rewritten,
-                          entity->is_in_union,
-                          entity->is_on_stack,
-                          entity->points_to_copy,
-                          entity->may_store,
-                          entity->shows_entry,
-                          entity->may_lose,
-                          entity->is_namesake,
-                          entity->body && entity->unit->is_model,
-                          entity->referrers->len > 0,
-                          entity->exposers && entity->exposers->len};
+    const bool facts[] = {entity->is_public,          entity->is_pointed_to,
+                          entity->is_rewritten,       entity->is_in_union,
+                          entity->is_on_stack,        entity->points_to_copy,
+                          entity->may_store,          entity->shows_entry,
+                          entity->may_lose,           entity->calls_accessor,
+                          entity->is_namesake,        entity->body && entity->unit->is_model,
+                          entity->referrers->len > 0, entity->exposers && entity->exposers->len};
     const uint64_t parts[] = {declared.size,
                               declared.flags,
                               declared.width,

@@ -56,7 +56,7 @@ void consider_definitions(Survey *survey)
     g_autoptr(GHashTable) is_new = g_hash_table_new(NULL, NULL);
     EACH (Entity, entity, analysis->defined) {
         g_hash_table_add(is_new, entity);
-        if (entity->may_store || entity->shows_entry || entity->may_lose)
+        if (entity->may_store || entity->shows_entry || entity->may_lose || entity->calls_accessor)
             enqueue(survey, entity, (Ascent){0});
     }
     g_ptr_array_set_size(analysis->defined, 0);

@@ -13,6 +13,16 @@ static bool is_operation(const Analysis *analysis, const Entity *function, const
     return false;
 }
 
+bool is_asked_at(const Model *model, const NameSet *operation, Occasion occasion)
+{
+    EACH (const Rule, rule, model->rules)
+        EACH (const Check, check, rule->checks)
+            if (check->on == occasion &&
+                (check->context == operation || check_mentions(check, &operation->named)))
+                return true;
+    return false;
+}
+
 void want_operations(Analysis *analysis)
 {
     EACH (const Rule, rule, analysis->model->rules)
@@ -20,6 +30,9 @@ void want_operations(Analysis *analysis)
             EACH (const char, name, check->about)
                 loader_want_definition(analysis->loader, name);
     EACH (const NameSet, operation, analysis->model->operations) {
+        if (!is_asked_at(analysis->model, operation, ON_CALL) &&
+            !is_asked_at(analysis->model, operation, ON_RETURN))
+            continue;
         EACH (const char, name, operation->names) {
             loader_want_definition(analysis->loader, name);
             loader_want_all_users(analysis->loader, name);

@@ -5,3 +5,5 @@
 
 void want_operations(Analysis *analysis);
 void check_calls(Analysis *analysis);
+/* Whether a check of this occasion names the operation. */
+bool is_asked_at(const Model *model, const NameSet *operation, Occasion occasion);

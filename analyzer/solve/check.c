@@ -7,6 +7,7 @@
 #include "bind/gather.h"
 #include "bind/lookup.h"
 #include "bind/probe.h"
+#include "bind/properties.h"
 #include "bind/state.h"
 #include "bind/troubles.h"
 #include "bind/values.h"
@@ -18,6 +19,7 @@
 #include "solve/calls.h"
 #include "solve/contracts.h"
 #include "solve/describe.h"
+#include "solve/laws.h"
 #include "solve/map.h"
 #include "solve/result_cache.h"
 #include "solve/selected.h"
@@ -52,9 +54,12 @@ static Environment describe_architecture(const Model *model, GHashTable *traits)
         add_trait(traits, name, TRAIT_STORE_HOOK);
     EACH (const StateVariable, state, model->states)
         add_trait(traits, state->variable, TRAIT_STATE);
-    EACH (const NameSet, operation, model->operations)
+    EACH (const NameSet, operation, model->operations) {
+        unsigned trait =
+            TRAIT_WATCHED | (is_asked_at(model, operation, ON_ACCESSOR) ? TRAIT_ACCESSOR : 0);
         EACH (const char, name, operation->names)
-            add_trait(traits, name, TRAIT_WATCHED);
+            add_trait(traits, name, trait);
+    }
     EACH (const NameSet, helper, model->helpers)
         EACH (const char, name, helper->names)
             add_trait(traits, name, TRAIT_HELPER);
@@ -113,6 +118,7 @@ static bool analyse(Analysis *analysis, GError **error)
     loader_want_header_functions(analysis->loader);
     want_operations(analysis);
     gather(analysis);
+    bind_properties(analysis);
     derive_state(analysis);
     spread_troubles(analysis);
     turn_off_inapplicable(analysis);
@@ -120,6 +126,7 @@ static bool analyse(Analysis *analysis, GError **error)
     check_state(analysis);
     check_calls(analysis);
     check_contracts(analysis);
+    check_laws(analysis);
     for (unsigned i = 0; i < analysis->broken_contracts->len; i++)
         analysis->premises =
             digest_text(analysis->premises,

@@ -9,7 +9,7 @@
 static bool enter_subject(G_GNUC_UNUSED Run *run, const Call *call, void *check)
 {
     return call->callee->body &&
-           (entity_in_header(call->callee) ||
+           (entity_in_header(call->callee) || call->callee->declared.flags & IR_PRIVATE ||
             g_ptr_array_find(((const Check *)check)->about, call->callee->name, NULL));
 }
 
@@ -31,7 +31,7 @@ static const char *name_bits(const Binding *binding, uint64_t bits)
     return join_text(names, ", ", bits ? intern_printf("bit %u", lowest_bit(bits)) : "");
 }
 
-static const Entity *find_entered(const Run *run, const char *name)
+const Entity *find_entered(const Run *run, const char *name)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, run->entered);
@@ -75,7 +75,8 @@ static void place(const Analysis *analysis, const Run *run, const Check *check, 
         const Mention *macro = function ? NULL : find_macro(analysis, name);
         if (function) {
             finding->where = program_where(analysis->program, function, function->body->position);
-            describe_masks(analysis, function, bits, finding);
+            if (bits)
+                describe_masks(analysis, function, bits, finding);
         } else if (macro) {
             finding->where = mention_where(analysis, macro);
         } else {
@@ -85,25 +86,83 @@ static void place(const Analysis *analysis, const Run *run, const Check *check, 
     }
     if (!finding->where.file)
         finding->where = (Where){check->at.file, "", check->at.line, 1};
-    add_note(finding->trace, finding->where,
-             intern_printf("the result is wrong in %s", name_bits(&analysis->binding, bits)));
+    EACH (const char, name, check->about) {
+        const Entity *function = find_entered(run, name);
+        Where where = function
+                          ? program_where(analysis->program, function, function->body->position)
+                          : finding->where;
+        if (where_compare(&where, &finding->where))
+            add_note(finding->trace, where, intern_printf("%s() has a part in it", name));
+    }
+    if (bits)
+        add_note(finding->trace, finding->where,
+                 intern_printf("the result is wrong in %s", name_bits(&analysis->binding, bits)));
 }
 
-/* Whether it is about the kernel's C files, and there are only headers. */
-static bool is_out_of_sight(const Analysis *analysis, const Check *check)
+static bool is_only_declared(const Analysis *analysis, const Check *check)
 {
     const Entity *subject = program_find(analysis->program, "", check->about->pdata[0]);
-    return analysis->build->lacks_source && subject && !subject->body;
+    return subject && !subject->body;
+}
+
+bool turn_off_if_unbuilt(const Analysis *analysis, const Run *run, const Check *check)
+{
+    bool is_unbuilt = (is_only_declared(analysis, check) && !analysis->build->lacks_source) ||
+                      (!run->result.term && !run->exhausted);
+    if (is_unbuilt)
+        ((BoundCheck *)analysis->binding.checks->pdata[check->index])->lacks =
+            intern_printf("working %s()", (const char *)check->about->pdata[0]);
+    return is_unbuilt;
+}
+
+Run *run_contract(const Analysis *analysis, const Check *check, uint64_t zeros)
+{
+    const Phase *last = analysis->phases->pdata[0];
+    return run_function(analysis->program, find_probe(analysis, check->code),
+                        &(RunOptions){.state = last->state,
+                                      .any_arguments = true,
+                                      .is_alone = true,
+                                      .unrolls_all = true,
+                                      .zeros = zeros,
+                                      .hook = enter_subject,
+                                      .hook_data = (void *)check});
+}
+
+static void set_verdict(const Analysis *analysis, const Check *check, const char *verdict)
+{
+    ((BoundCheck *)analysis->binding.checks->pdata[check->index])->verdict = verdict;
+}
+
+Draft *report_broken(const Analysis *analysis, const Run *run, const Check *check, uint64_t bits,
+                     const Named *property)
+{
+    Draft *draft = draft_new(check);
+    draft->finding->spelling = check->about->pdata[0];
+    place(analysis, run, check, bits, draft->finding);
+    g_ptr_array_add(analysis->drafts, draft);
+    g_array_append_vals(analysis->broken_contracts,
+                        &(BrokenContract){check, draft->finding, property}, 1);
+    set_verdict(analysis, check, "violated");
+    return draft;
+}
+
+void report_unbroken(const Analysis *analysis, const Run *run, const Check *check,
+                     const char *doubt)
+{
+    if (!doubt && (run->exhausted || !run->result.term))
+        doubt = "code that was not followed";
+    set_verdict(analysis, check, doubt ? intern_printf("unknown: %s", doubt) : "proved");
+    /* A module that has only the headers cannot be asked about the kernel's C files. */
+    if (doubt && !(analysis->build->lacks_source && is_only_declared(analysis, check)))
+        add_note(analysis->results->limits, (Where){0},
+                 intern_printf("%s is undecided for %s", check->rule->id,
+                               (const char *)check->about->pdata[0]));
 }
 
 static void try_contract(const Analysis *analysis, const Check *check)
 {
     const Phase *last = analysis->phases->pdata[0];
-    g_autoptr(Run) run = run_function(analysis->program, find_probe(analysis, check->code),
-                                      &(RunOptions){.state = last->state,
-                                                    .any_arguments = true,
-                                                    .hook = enter_subject,
-                                                    .hook_data = (void *)check});
+    g_autoptr(Run) run = run_contract(analysis, check, 0);
     Store result = {.value = run->result, .guard = run->returns};
     Situation situation = {.analysis = analysis, .run = run, .phase = last, .store = &result};
     Machines machines = {0};
@@ -117,32 +176,19 @@ static void try_contract(const Analysis *analysis, const Check *check)
         wrong |= (uint64_t)machines_any(judgment.certain) << bit;
         undecided |= (uint64_t)machines_any(judgment.doubtful) << bit;
     }
-    if (wrong) {
-        Draft *draft = draft_new(check);
-        draft->machines = machines;
-        draft->finding->spelling = check->about->pdata[0];
-        place(analysis, run, check, wrong, draft->finding);
-        g_ptr_array_add(analysis->drafts, draft);
-        g_array_append_vals(analysis->broken_contracts, &(BrokenContract){check, draft->finding},
-                            1);
-    } else if ((undecided || run->exhausted || !run->result.term) &&
-               !is_out_of_sight(analysis, check)) {
-        add_note(analysis->results->limits, (Where){0},
-                 intern_printf("%s is undecided for %s", check->rule->id,
-                               (const char *)check->about->pdata[0]));
-    }
+    if (wrong)
+        report_broken(analysis, run, check, wrong, NULL)->machines = machines;
+    else
+        report_unbroken(analysis, run, check, undecided ? "values that are not known" : NULL);
 }
 
 void check_contracts(Analysis *analysis)
 {
-    /* Without a frame, nothing is taken for an address and every bit is compared. */
-    Environment *environment = &analysis->program->environment;
-    uint64_t invocation = environment->frame_mask;
-    terms_set_frame(environment->frame_mask = 0);
+    uint64_t frame = set_frame_mask(analysis, 0);
     EACH (const Rule, rule, analysis->model->rules)
         EACH (const Check, check, rule->checks)
             if (check_applies(&analysis->binding, check, ON_CONTRACT) &&
                 find_probe(analysis, check->code))
                 try_contract(analysis, check);
-    terms_set_frame(environment->frame_mask = invocation);
+    set_frame_mask(analysis, frame);
 }

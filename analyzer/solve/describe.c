@@ -60,6 +60,16 @@ static void describe_values(const Analysis *analysis)
                        [machines_any(
                            machines_where(&analysis->all_machines, term_not(bound->term)))];
     }
+    EACH (const BoundProperty, bound, binding->properties) {
+        ModelPart *part = add_part(analysis, "property", &bound->property->named, bound->lacks);
+        for (unsigned i = 0; part->state != PART_BROKEN && i < analysis->model->levels->len; i++)
+            if (bound->tests[i].value)
+                part->detail =
+                    join_text(part->detail, ", ",
+                              intern_printf("%s %#" G_GINT64_MODIFIER "x",
+                                            (const char *)analysis->model->levels->pdata[i],
+                                            bound->tests[i].bits));
+    }
     EACH (const BoundState, bound, binding->states) {
         ModelPart *part = add_part(analysis, "state", &bound->state->named, bound->is_missing);
         if (part->state == PART_BOUND)
@@ -123,6 +133,20 @@ static void describe_rule(const Analysis *analysis, const Rule *rule)
     part->detail = intern_printf("%u of %u checks", on, rule->checks->len);
 }
 
+static void describe_contract(const Analysis *analysis, const BoundCheck *bound)
+{
+    const Check *check = bound->check;
+    ModelPart *part = results_add_part(analysis->results, "contract", check->about->pdata[0]);
+    const char *why = bound->lacks ? intern_printf("this build has no %s", bound->lacks)
+                                   : "this build has no such mark";
+    part->state = bound->verdict ? PART_BOUND : PART_ABSENT;
+    part->detail = intern_printf("%s: %s", check->rule->id, bound->verdict ? bound->verdict : why);
+    if (bound->doubt) {
+        part->state = PART_BROKEN;
+        part->detail = bound->doubt;
+    }
+}
+
 void describe_model(const Analysis *analysis, GHashTable *enclosing)
 {
     const Model *model = analysis->model;
@@ -136,6 +160,9 @@ void describe_model(const Analysis *analysis, GHashTable *enclosing)
         describe_set(analysis, "helper", helper, NULL);
     EACH (const NameSet, operation, model->operations)
         describe_set(analysis, "operation", operation, NULL);
+    EACH (const BoundCheck, bound, analysis->binding.checks)
+        if (bound->check->code)
+            describe_contract(analysis, bound);
     EACH (const Rule, rule, model->rules)
         if (rule->checks->len)
             describe_rule(analysis, rule);

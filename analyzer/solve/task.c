@@ -8,8 +8,10 @@
 #include "program/uses.h"
 #include "solve/conversions.h"
 #include "solve/describe.h"
+#include "solve/given.h"
 #include "solve/judge.h"
 #include "solve/map.h"
+#include "solve/outcomes.h"
 
 Task *task_new(Entity *function, const Phase *phase, Ascent ascent)
 {
@@ -62,41 +64,6 @@ void task_reset(Task *task)
     g_ptr_array_set_size(task->enclosing, 0);
 }
 
-void *outcome_key(const Outcome *outcome)
-{
-    const Where *site = &outcome->site;
-    const uintptr_t parts[] = {(uintptr_t)site->file, site->line, site->column,
-                               (uintptr_t)outcome->verdict.rule, outcome->check};
-    return GSIZE_TO_POINTER(digest_bytes(0, parts, sizeof parts));
-}
-
-static void add_outcome(Task *task, Outcome outcome)
-{
-    Digest key = digest_number(GPOINTER_TO_SIZE(outcome_key(&outcome)),
-                               (uint64_t)outcome.verdict.verdict << 2 |
-                                   (uint64_t)outcome.is_trouble << 1 | outcome.open);
-    if (!g_hash_table_add(task->distinct, GSIZE_TO_POINTER(key)))
-        return;
-    g_array_append_val(task->outcomes, outcome);
-    task->open_count += outcome.open;
-    task->is_promising |= outcome.open && !outcome.site.file;
-}
-
-static Outcome outcome_of(const Situation *situation, const Check *check, Point site)
-{
-    Outcome outcome = {.site = where_of(situation->analysis->program, site),
-                       .verdict = {check->rule->id, VERDICT_PROVED, NULL}};
-    g_ptr_array_find(check->rule->checks, check, &outcome.check);
-    return outcome;
-}
-
-static void add_trouble(Task *task, Outcome outcome, const char *trouble, bool decides)
-{
-    outcome.verdict = (RuleVerdict){outcome.verdict.rule, VERDICT_UNKNOWN, trouble};
-    outcome.is_trouble = decides;
-    add_outcome(task, outcome);
-}
-
 static Judgment judge_difference(const Situation *situation, const Check *check, Term *more,
                                  Term *less)
 {
@@ -119,18 +86,16 @@ static void note_excuses(const Situation *situation, const Check *check, const G
     }
 }
 
-static void add_wants(GPtrArray *all, const Wants *wants)
-{
-    for (unsigned i = 0; i < wants->count; i++)
-        add_unique(all, wants->items[i]);
-}
-
 /* Returns whether the callers decide. */
 static bool apply_check(Task *task, const Situation *situation, const Check *check, Point site)
 {
     const Analysis *analysis = situation->analysis;
     Bounds fails = formula_bounds(check->when, situation);
     Judgment judgment = judge(situation, check, fails.surely, situation->store->guard);
+    if (is_comparison(check)) {
+        task_take_causes(task, situation, check, &judgment, site);
+        return false;
+    }
     if (!judgment.doubt && situation->invocation->has_unseen_peers)
         judgment.doubt = "what other calls through a pointer give its function";
     Outcome outcome = outcome_of(situation, check, site);
@@ -143,14 +108,8 @@ static bool apply_check(Task *task, const Situation *situation, const Check *che
         note_excuses(situation, check, analysis->model->contexts, fails.surely, outcome.site);
         note_excuses(situation, check, analysis->model->helpers, fails.surely, outcome.site);
     }
-    bool is_for_callers = judgment.needs_arguments && !situation->phase->functions;
-    for (unsigned i = 0; i < judgment.cause_count; i++) {
-        Draft *draft = draft_finding(situation, check, &judgment.causes[i], site);
-        outcome.open = draft->is_for_callers = is_for_callers;
-        outcome.verdict.verdict = VERDICT_VIOLATED;
-        g_ptr_array_add(task->drafts, draft);
-    }
-    if (judgment.cause_count || !judgment.doubt)
+    task_take_causes(task, situation, check, &judgment, site);
+    if (!judgment.cause_count && !judgment.doubt)
         add_outcome(task, outcome);
     if (judgment.doubt)
         add_outcome(task, (Outcome){outcome.site,
@@ -159,9 +118,6 @@ static bool apply_check(Task *task, const Situation *situation, const Check *che
                                     judgment.callers_know,
                                     judgment.doubt_source,
                                     false});
-    add_wants(task->to_trace, &judgment.to_trace);
-    add_wants(task->to_load, &judgment.to_load);
-    task->is_promising |= judgment.is_promising || outcome.open;
     return judgment.callers_know;
 }
 
@@ -234,6 +190,8 @@ static void judge_store(Task *task, const Situation *situation)
                                             .verdict = {rule->id, VERDICT_VIOLATED, NULL}});
         }
     }
+    if (!early)
+        judge_rebuild(task, situation, site);
     if (analysis->options->map &&
         note_area_stores(situation, where_of(analysis->program, area_point(situation, site)),
                          task->area_stores))
@@ -265,6 +223,9 @@ static void judge_run(void *data)
         judge_store(task, &(Situation){finished->analysis, finished->run, task->phase,
                                        store->point.invocation, .store = store,
                                        .doubted = task->doubted});
+    if (!task->phase->functions)
+        judge_accessors(task,
+                        &(Situation){finished->analysis, finished->run, .phase = task->phase});
     /* Whether flags that the result lacks are missed is for the callers to tell. */
     if (finished->run->result.flow && finished->run->result.flow->lost)
         add_outcome(task, (Outcome){.open = true});

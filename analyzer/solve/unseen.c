@@ -69,7 +69,7 @@ static void publish_call(const Analysis *analysis, Where call, const char *reaso
     add_note(analysis->results->limits, call, intern_printf("it is not known %s", reason));
     EACH (const Rule, rule, analysis->model->rules)
         EACH (const Check, check, rule->checks)
-            if (check_applies(&analysis->binding, check, ON_STORE))
+            if (check_applies(&analysis->binding, check, ON_STORE) && !is_comparison(check))
                 results_add_verdict(analysis->results, call,
                                     (RuleVerdict){rule->id, VERDICT_UNKNOWN, reason});
 }

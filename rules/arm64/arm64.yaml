@@ -44,7 +44,7 @@ alias_value: pgprot_val(PAGE_NONE)
 # It is ORed into entries that have nG already.
 alias_prevails: true
 
-machine_variables: [arm64_use_ng_mappings, rodata_enabled, pteflow_has_gcs]
+machine_variables: [arm64_use_ng_mappings, rodata_enabled, pteflow_capabilities]
 facts:
   # kernel/cpufeature.c: set once KPTI is known to be needed. kpti_install_ng_mappings() then adds
   # nG to what was mapped before.
@@ -56,6 +56,25 @@ facts:
   # Guarded control stacks. Such a CPU takes an entry's rights from the tables PIE_E0 and PIE_E1.
   - name: GCS
     test: [system_supports_gcs(), "0"]
+  # Enhanced PAN keeps the kernel from reading a page that user code can only run.
+  - name: EPAN
+    test: [cpus_have_cap(ARM64_HAS_EPAN), "0"]
+
+properties:
+  # pgtable.h, "PTE bits configuration": RDONLY is clear only in a writable entry, and in every
+  # writable one that is dirty. Above the lowest level, a page lacks the table bit.
+  - name: legal
+    is: >
+      !pxx_present(entry) ||
+      ((pxx_val(entry) & PTE_RDONLY ? ~pxx_val(entry) & (PTE_WRITE | PTE_DIRTY) : pxx_val(entry) & PTE_WRITE) &&
+       (__builtin_types_compatible_p(pxx_t, pte_t) || !(pxx_val(entry) & PTE_TABLE_BIT & ~PTE_VALID)))
+    called: whether the encoding is legal
+  - {name: frame, is: "pxx_present(entry) ? pxx_pfn(entry) : 0", called: the frame}
+  - {name: valid, is: pxx_val(entry) & PTE_VALID, called: PTE_VALID}
+  - {name: key, is: ["pxx_present(entry) ? pxx_val(entry) & PTE_PO_IDX_MASK : 0", "0"], called: the protection key}
+  - {name: user, is: pxx_present(entry) && pxx_val(entry) & PTE_USER, called: PTE_USER}
+  - {name: executable, is: pxx_present(entry) && !(pxx_val(entry) & PTE_UXN), called: the right to execute}
+  - {name: cache_type, is: "pxx_present(entry) ? pxx_val(entry) & PTE_ATTRINDX_MASK : 0", called: the memory type}
 
 # Every other address space, EFI's included, is loaded into TTBR0 with an ASID of its own.
 kernel_spaces: [init_mm]
@@ -65,6 +84,10 @@ entries:
     reason: private-global holds for every store.
   - assume: slot -> entry.NG && (entry.PXN || (GCS && entry.USER && entry.UXN))
     reason: Every protection of a process has both, PAGE_NONE included, but for that of a guarded stack.
+  - assume: slot -> (entry.RDONLY || entry.WRITE || (GCS && entry.USER && entry.UXN)) && !(entry.WRITE && entry.DIRTY && entry.RDONLY)
+    reason: dirty-state holds for every store.
+  - assume: slot -> !entry.UFFD_WP
+    reason: The mark is set in single entries.
   - assume: "!private && KPTI && !entry.empty -> entry.NG"
     reason: unfiltered-global holds for every store, and an invalid kernel entry was valid before.
 
@@ -75,9 +98,15 @@ leaves:
   - names: __pte_to_phys
     code: phys_addr_t LEAF(pte_t entry) { return pte_val(entry) & PTE_ADDR_LOW; }
     reason: Likewise.
+  - names: [cpus_have_cap, alternative_has_cap_likely, alternative_has_cap_unlikely, alternative_has_feature_likely,
+            alternative_has_feature_unlikely, __cpus_have_const_cap]
+    code: >
+      extern unsigned char pteflow_capabilities[256];
+      bool LEAF(unsigned int number) { return pteflow_capabilities[number] & 1; }
+    reason: A bitmap that the boot fills, or a jump that is patched according to it.
   - names: system_supports_gcs
-    code: "extern bool pteflow_has_gcs; bool LEAF(void) { return IS_ENABLED(CONFIG_ARM64_GCS) && pteflow_has_gcs; }"
-    reason: A jump that is patched according to the CPU feature.
+    code: "extern unsigned char pteflow_capabilities[256]; bool LEAF(void) { return IS_ENABLED(CONFIG_ARM64_GCS) && pteflow_capabilities[255] & 1; }"
+    reason: Likewise.
   - names: arm64_test_sw_feature_override
     code: >
       bool pteflow_is_overridden(int feature);
@@ -146,6 +175,24 @@ definitions:
   # These bits are then only an index, under which the kernel has no rights at all.
   - name: guarded_stack
     is: GCS && new.USER && new.UXN
+  - name: in_kernel_space
+    is: "!own_space"
+  # What the helpers make of a process's entry is for helper-law to prove.
+  - name: sets_dirty_state
+    is: >
+      new.VALID && (leaf || saved) && !guarded_stack && !in.transition &&
+      !(derived && (private || saved || ((old.RDONLY == old.WRITE) && (old.DIRTY || !old.WRITE))))
+  # A contiguous range is changed as a whole.
+  - name: given_single
+    is: "!given.CONT"
+  - name: given_readable
+    is: "true"
+  - name: shadow_stack_row
+    is: "!true"
+  - name: can_forbid_running
+    is: "true"
+  - name: can_hide_code
+    is: EPAN
   - name: was_writable
     is: derived && (old.WRITE || !old.RDONLY)
 

@@ -102,7 +102,7 @@ description: |
   writable if it lacks PTE_RDONLY, or has PTE_WRITE, with which the CPU clears that bit by itself.
   The kernel can run it unless it has PTE_PXN, and user code can unless it has PTE_UXN.
 wrong: |
-  vmap(pages, count, VM_MAP, PAGE_KERNEL_EXEC);
+  set_pte(ptep, pfn_pte(pfn, PAGE_KERNEL_EXEC));
 right: |
   code = vmap(pages, count, VM_MAP, PAGE_KERNEL);
   memcpy(code, text, size);
@@ -212,3 +212,41 @@ checks:
       }
     message: pte_wrprotect() does not make the entry read-only and keep its dirty state
     fix: move the hardware's dirty state to PTE_DIRTY, then clear PTE_WRITE and set PTE_RDONLY
+---
+rule: dirty-state
+arch: arm64
+severity: error
+summary: PTE_DIRTY, PTE_RDONLY and PTE_WRITE of an entry disagree.
+description: |
+  The CPU lets a page be written if it lacks PTE_RDONLY. If it has that bit and PTE_WRITE, the CPU
+  clears it at the first write, which is how Linux learns that the page is dirty. So a read-only page
+  needs PTE_RDONLY and must lack PTE_WRITE, and a page that is writable and dirty must lack
+  PTE_RDONLY. Nothing handles the fault of a kernel page on a CPU that leaves the bit alone.
+wrong: |
+  prot = __pgprot(pgprot_val(PAGE_KERNEL) | PTE_RDONLY);
+right: |
+  prot = PAGE_KERNEL_RO;
+fix: change PTE_WRITE and PTE_RDONLY together, or use pte_wrprotect() and pte_mkdirty()
+checks:
+  - when: sets_dirty_state && new.AF && !new.WRITE && !new.RDONLY
+    message: entry lacks both PTE_WRITE and PTE_RDONLY, so it can be written though pte_write() says no
+    explain: [new.RDONLY, new.WRITE]
+    blame: operation
+  - when: sets_dirty_state && private && !efi && new.WRITE && new.DIRTY && new.RDONLY
+    message: entry is writable and dirty but has PTE_RDONLY, so a write may fault without end
+    explain: [new.RDONLY, new.DIRTY]
+    blame: operation
+  - when: >
+      sets_dirty_state && (in_kernel_space || efi) && !saved && !from_slot && !in.self_test && new.WRITE && new.RDONLY &&
+      !(derived && (old.WRITE || !old.DIRTY) && old.RDONLY)
+    message: kernel mapping has both PTE_RDONLY and PTE_WRITE, so it depends on the CPU whether it can be written
+    explain: [new.RDONLY, new.WRITE]
+    blame: operation
+  - at: contract
+    about: [_PAGE_KERNEL_RO, PAGE_KERNEL_RO]
+    code: |
+      pteval_t LEAF(void) {
+        return pte_val(pte_mkwrite_novma(pfn_pte(0, PAGE_KERNEL_RO))) & PTE_RDONLY;
+      }
+    message: pte_mkwrite_novma() leaves a read-only kernel page read-only
+    fix: give the kernel's protections PTE_DIRTY

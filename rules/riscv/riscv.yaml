@@ -37,10 +37,28 @@ alias_macros: [_PAGE_PROT_NONE]
 alias_value: pgprot_val(PAGE_NONE)
 
 # The first two are the overlay's, for the two ways to encode a memory type.
-machine_variables: [pteflow_has_svpbmt, pteflow_has_thead_types, pgtable_l4_enabled, pgtable_l5_enabled]
+machine_variables: [pteflow_has_svpbmt, pteflow_has_thead_types, pteflow_extensions, pgtable_l4_enabled, pgtable_l5_enabled]
 facts:
   - name: STRICT_RWX
     test: IS_ENABLED(CONFIG_STRICT_KERNEL_RWX)
+
+properties:
+  # The privileged specification reserves W without R, and without R, W and X it is a table.
+  - name: legal
+    is: >
+      !pxx_present(entry) ||
+      (pxx_val(entry) & (_PAGE_PRESENT | _PAGE_PROT_NONE) &&
+       (pxx_val(entry) & _PAGE_READ || (pxx_val(entry) & (_PAGE_WRITE | _PAGE_EXEC)) == _PAGE_EXEC))
+    called: whether the encoding is legal
+  # pte_pfn() gets the frame of a NAPOT entry by a subtraction, which is not followed bit by bit.
+  - name: frame
+    is: ["pxx_present(entry) ? pxx_val(entry) & (_PAGE_PFN_MASK | (_PAGE_NAPOT & ~_PAGE_MTMASK)) : 0", "pxx_present(entry) ? pxx_pfn(entry) : 0"]
+    called: the frame
+  - {name: valid, is: pxx_val(entry) & _PAGE_PRESENT, called: _PAGE_PRESENT}
+  - {name: cache_type, is: ["pxx_present(entry) ? pxx_val(entry) & _PAGE_MTMASK_SVPBMT : 0", "0"], called: the memory type}
+  - {name: key, is: "0", called: the protection key}
+  - {name: user, is: pxx_present(entry) && pxx_val(entry) & _PAGE_USER, called: _PAGE_USER}
+  - {name: executable, is: pxx_present(entry) && pxx_val(entry) & _PAGE_EXEC, called: the right to execute}
 
 # Every other address space, EFI's included, is switched to and from.
 kernel_spaces: [init_mm]
@@ -52,6 +70,11 @@ entries:
     reason: Every protection of a process is present or PAGE_NONE.
 
 leaves:
+  - names: [riscv_has_extension_likely, riscv_has_extension_unlikely]
+    code: >
+      extern unsigned char pteflow_extensions[256];
+      bool LEAF(unsigned long number) { return pteflow_extensions[number] & 1; }
+    reason: A jump that is patched according to the CPU's extensions.
   - names: atomic_long_xchg
     code: long LEAF(long *p, long value) { long was = *p; *p = value; return was; }
     reason: Assembly, with which entries are exchanged.
@@ -112,6 +135,20 @@ definitions:
     is: in.firmware && !in.fixmap
   - name: own_space
     is: private || efi || in.guest
+  - name: in_kernel_space
+    is: "!own_space"
+  # A NAPOT range is changed as a whole.
+  - name: given_single
+    is: "!given.NAPOT"
+  - name: given_readable
+    is: given.READ
+  # mmap() adds VM_READ to VM_WRITE, which leaves that row to the encoding of a shadow stack.
+  - name: shadow_stack_row
+    is: space.writable && !space.readable && !space.runnable && !space.shared && new.WRITE && !new.READ
+  - name: can_forbid_running
+    is: "true"
+  - name: can_hide_code
+    is: "!true"
   - name: stays_present
     is: derived && old.PRESENT && new.PRESENT
 

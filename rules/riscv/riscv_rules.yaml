@@ -68,7 +68,7 @@ description: |
   writable while it is filled, and then read-only and executable. A kernel without
   CONFIG_STRICT_KERNEL_RWX has asked for writable text.
 wrong: |
-  vmap(pages, count, VM_MAP, PAGE_KERNEL_EXEC);
+  set_pte(ptep, pfn_pte(pfn, PAGE_KERNEL_EXEC));
 right: |
   code = vmap(pages, count, VM_MAP, PAGE_KERNEL);
   memcpy(code, text, size);

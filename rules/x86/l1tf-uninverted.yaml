@@ -26,7 +26,7 @@ checks:
     about: [pte_pfn, pfn_pte]
     code: |
       pteval_t LEAF(unsigned long pfn, pgprot_t prot) {
-        pfn &= 0xfffff;
+        pfn &= PTE_PFN_MASK >> PAGE_SHIFT;
         prot = __pgprot((pgprot_val(prot) & ~PTE_PFN_MASK) | _PAGE_ACCESSED);
         return (pteval_t)(pte_pfn(pfn_pte(pfn, prot)) ^ pfn) << PAGE_SHIFT;
       }
@@ -81,3 +81,14 @@ checks:
         return __pte_needs_invert(after) ? ~(before ^ after) & 0xffe00000 : 0;
       }
     message: pmd_modify() does not invert the frame when it makes an entry PROT_NONE
+  # A guest's entry is read by the host's CPU, which may have up to 52 address bits.
+  - at: contract
+    about: [__PHYSICAL_MASK_SHIFT, pfn_pte]
+    when: INVERTS_FRAMES
+    code: |
+      pteval_t LEAF(void) {
+        pteval_t entry = pte_val(pfn_pte(0, PAGE_NONE));
+        return __pte_needs_invert(entry) && sizeof entry == 8 && BITS_PER_LONG == 32 ? ~entry & 0xfffff00000000 : 0;
+      }
+    message: the inversion of a frame leaves out address bits that a CPU may have
+    fix: let the frame mask reach bit 51

@@ -23,7 +23,7 @@ checks:
         before = __pte(pte_val(before) | _PAGE_PRESENT);
         pte_t after = pte_modify(before, __pgprot((pgprot_val(given) & (_PAGE_PRESENT | _PAGE_RW)) | _PAGE_ACCESSED | _PAGE_USER));
         return ((pte_val(before) ^ pte_val(after)) & kept) | (!pte_dirty(before) != !pte_dirty(after) ? _PAGE_DIRTY : 0) |
-               (pteval_t)((pte_pfn(before) ^ pte_pfn(after)) & 0xfffff) << PAGE_SHIFT;
+               (pteval_t)(pte_pfn(before) ^ pte_pfn(after)) << PAGE_SHIFT;
       }
     message: pte_modify() does not keep a bit that a change of protection must keep
   - at: contract
@@ -66,3 +66,10 @@ checks:
         return ((after ^ pgprot_val(before)) & (_PAGE_PWT | _PAGE_PCD | _PAGE_PAT)) | ((after ^ pgprot_val(given)) & rights);
       }
     message: pgprot_modify() does not keep the cache type and replace the rights
+  - at: contract
+    about: pgprot_modify
+    code: |
+      pteval_t LEAF(pgprot_t before, pgprot_t given) {
+        return (pgprot_val(pgprot_modify(before, given)) ^ pgprot_val(before)) & _PAGE_ENC;
+      }
+    message: pgprot_modify() does not keep the encryption bit

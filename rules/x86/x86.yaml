@@ -40,7 +40,7 @@ alias_flag: GLOBAL
 alias_macros: [_PAGE_PROTNONE, _PAGE_BIT_PROTNONE]
 alias_value: pgprot_val(PAGE_NONE)
 
-machine_variables: [boot_cpu_data, sme_me_mask, cc_mask, __pgtable_l5_enabled]
+machine_variables: [boot_cpu_data, sme_me_mask, cc_mask, pteflow_encryption, __pgtable_l5_enabled]
 facts:
   - name: PGE
     test: boot_cpu_has(X86_FEATURE_PGE)
@@ -68,6 +68,21 @@ machines:
     reason: setup_pcid() takes PCID away from a CPU that has no PGE.
   - assume: in.xen_pv -> XENPV
     reason: Only a PV guest installs these paravirt operations.
+
+properties:
+  # Read-only and dirty is a shadow stack, in a kernel that has them.
+  - name: legal
+    is:
+      - "!_PAGE_SAVED_DIRTY || !pxx_present(entry) || (pxx_val(entry) & (_PAGE_RW | _PAGE_DIRTY)) != _PAGE_DIRTY"
+      - "1"
+    called: whether the encoding is legal
+  - {name: frame, is: "pxx_present(entry) ? pxx_pfn(entry) : 0", called: the frame}
+  - {name: valid, is: pxx_val(entry) & _PAGE_PRESENT, called: _PAGE_PRESENT}
+  - {name: user, is: pxx_present(entry) && pxx_val(entry) & _PAGE_USER, called: _PAGE_USER}
+  - {name: executable, is: pxx_present(entry) && !(pxx_val(entry) & _PAGE_NX), called: the right to execute}
+  - {name: cache_type, is: "pxx_present(entry) ? pxx_val(entry) & (_PAGE_PWT | _PAGE_PCD | _PAGE_PAT) : 0", called: the cache type}
+  - {name: encryption, is: ["pxx_present(entry) ? pxx_val(entry) & (cc_mask | _PAGE_ENC) : 0", "pxx_present(entry) ? pxx_val(entry) & _PAGE_ENC : 0"], called: the encryption bit}
+  - {name: key, is: "pxx_present(entry) ? pxx_val(entry) & _PAGE_PKEY_MASK : 0", called: the protection key}
 
 state:
   - {name: supported, variable: __supported_pte_mask}
@@ -104,6 +119,8 @@ entries:
     reason: Every kernel protection has ACCESSED, so a live kernel entry has more flags than PRESENT.
   - assume: slot -> entry.ACCESSED && (entry.PRESENT || entry.GLOBAL) && (entry.DIRTY -> entry.RW)
     reason: Every protection of a process has ACCESSED, is present or PAGE_NONE, and is no shadow stack's.
+  - assume: slot -> !entry.UFFD_WP
+    reason: The mark is set in single entries.
 
 assembly_flags: ['_PAGE_[A-Z]\w*', '_KERNPG_TABLE\w*', '__PAGE_KERNEL\w*', 'P[A-Z]{2}_IDENT_ATTR']
 assembly:
@@ -160,15 +177,23 @@ leaves:
   - {names: pmd_val, only_assembly: true, code: "pmdval_t LEAF(pmd_t e) { return native_pmd_val(e); }", reason: Likewise.}
   - {names: pgd_val, only_assembly: true, code: "pgdval_t LEAF(pgd_t e) { return native_pgd_val(e); }", reason: Likewise.}
 
-  - names: sme_me_mask
-    code: u64 LEAF(void) { return sme_me_mask & 1ULL << 47; }
-    reason: Zero, or one high bit of the frame that CPUID names. Which one makes no difference.
   - names: cc_mask
-    code: u64 LEAF(void) { return cc_mask & 1ULL << 47; }
-    reason: Likewise.
+    code: >
+      extern unsigned char pteflow_encryption;
+      u64 LEAF(void) {
+      bool is_built = pteflow_encryption & 2 ? IS_ENABLED(CONFIG_AMD_MEM_ENCRYPT) : IS_ENABLED(CONFIG_INTEL_TDX_GUEST);
+      return pteflow_encryption & 1 && is_built ? 1ULL << 47 : 0; }
+    reason: Zero, or one high bit of an entry that CPUID names. Which one makes no difference.
+  - names: sme_me_mask
+    code: "extern unsigned char pteflow_encryption; u64 LEAF(void) { return (pteflow_encryption & 3) == 3 ? 1ULL << 47 : 0; }"
+    reason: The same bit, on an AMD machine.
   - names: physical_mask
-    code: phys_addr_t LEAF(void) { return (1ULL << __PHYSICAL_MASK_SHIFT) - 1; }
-    reason: Memory encryption takes bits off its top, and they are no flags either.
+    code: >
+      extern unsigned char pteflow_encryption;
+      phys_addr_t LEAF(void) {
+      bool is_built = pteflow_encryption & 2 ? IS_ENABLED(CONFIG_AMD_MEM_ENCRYPT) : IS_ENABLED(CONFIG_INTEL_TDX_GUEST);
+      return ((1ULL << __PHYSICAL_MASK_SHIFT) - 1) & ~(pteflow_encryption & 1 && is_built ? 1ULL << 47 : 0); }
+    reason: The boot takes that bit out of the frame.
 
 contexts:
   - name: entry_area
@@ -264,6 +289,9 @@ contexts:
       - sme_populate_pgd
       - sme_populate_pgd_large
     reason: Runs a small stub from its own tables while the kernel is encrypted, replaced, parked or woken.
+  - name: vsyscall
+    functions: [map_vsyscall, set_vsyscall_pgtable_user_bits]
+    reason: These map the one page at a kernel address that old programs call into.
   - name: make_global
     functions: set_memory_global
     reason: Setting GLOBAL is what it is for.
@@ -295,9 +323,6 @@ helpers:
   - name: invalidation
     functions: [pmd_mkinvalid, pud_mkinvalid]
     reason: These keep PSE on purpose, so that a huge page is still known as one while it is changed.
-  - name: shadow_stack
-    functions: [pte_mkwrite_shstk, pmd_mkwrite_shstk]
-    reason: Making a shadow stack is what they are for.
   - name: fixed_rights
     functions: static_protections
     reason: >
@@ -354,6 +379,19 @@ definitions:
     is: >
       short_lived || in.make_executable_or_writable || in.firmware || in.trampoline || in.identity ||
       (in.direct_map && !X86_64)
+  - name: in_kernel_space
+    is: "!private && !in.vsyscall && !short_lived"
+  - name: given_single
+    is: "true"
+  - name: given_readable
+    is: "true"
+  - name: shadow_stack_row
+    is: "!true"
+  - name: can_forbid_running
+    is: supported.NX && NX
+  # Execute-only memory takes a protection key here, and keeps _PAGE_USER.
+  - name: can_hide_code
+    is: "!true"
   - name: on_image_only
     is: in.make_global || in.make_nonglobal
 

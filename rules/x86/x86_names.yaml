@@ -2,6 +2,7 @@
 model: x86
 
 names:
+  - words: pteval_t
   # Flags and machines.
   - in: 'arch/x86/.*'
     words:

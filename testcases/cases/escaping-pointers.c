@@ -48,7 +48,7 @@ static unsigned long only_good = GOOD;
 
 void what_any_writer_gives(pte_t *p)
 {
-    only_good = GOOD | _PAGE_USER;
+    only_good = GOOD | _PAGE_PCD;
     elsewhere();
     set_pte(p, __pte(only_good)); /* proved */
 }

@@ -3,7 +3,8 @@
 
 void ored(pte_t *p)
 {
-    set_pte(p, __pte(_KERNPG_TABLE | __default_kernel_pte_mask)); /* expect: mask-misuse */
+    pteval_t flags = _KERNPG_TABLE | __default_kernel_pte_mask;
+    set_pte(p, __pte(flags & ~_PAGE_USER)); /* expect: mask-misuse */
 }
 
 void anded(pte_t *p)

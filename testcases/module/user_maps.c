@@ -8,7 +8,7 @@ int right_remaps(struct vm_area_struct *vma, unsigned long frame)
     io_remap_pfn_range(vma, 0, frame, PAGE_SIZE, pgprot_noncached(vma->vm_page_prot));
     remap_pfn_range(vma, 0, frame, PAGE_SIZE, vm_get_page_prot(vma->vm_flags));
     vma->vm_page_prot = pgprot_writecombine(vm_get_page_prot(vma->vm_flags));
-    return vmf_insert_pfn_prot(vma, 0, frame, PAGE_SHARED);
+    return vmf_insert_pfn_prot(vma, 0, frame, PAGE_SHARED); /* write-unguarded */
 }
 
 int wrong_remaps(struct vm_area_struct *vma, unsigned long frame);

@@ -4,13 +4,6 @@
 #include <asm/cpufeature.h>
 #include <asm/pgtable.h>
 
-/* What the rules on flags other than GLOBAL need. Most tests are shorter without it. */
-#ifdef CONFIG_ALL_FLAGS
-#include <asm/huge.h>
-#include <asm/modify.h>
-#include <linux/swapops.h>
-#endif
-
 struct mm_struct {
     pgd_t *pgd;
 };
@@ -18,6 +11,7 @@ struct mm_struct {
 struct vm_area_struct {
     struct mm_struct *vm_mm;
     pgprot_t vm_page_prot;
+    unsigned long vm_flags;
 };
 
 extern struct mm_struct init_mm;
@@ -31,3 +25,8 @@ void set_memory_ro(unsigned long start, unsigned long end);
 void set_memory_np(unsigned long start, unsigned long end);
 void set_memory_global(unsigned long start, unsigned long end);
 void set_memory_nonglobal(unsigned long start, unsigned long end);
+
+/* What the rules on flags other than GLOBAL need. Most tests are shorter without it. */
+#ifdef CONFIG_ALL_FLAGS
+#include <linux/process.h>
+#endif

@@ -6,13 +6,17 @@
 #define CACHE_BITS (_PAGE_PWT | _PAGE_PCD)
 #define DIRTY_BITS (_PAGE_DIRTY | _PAGE_SAVED_DIRTY)
 #define HISTORY_BITS                                                                               \
-    (_PAGE_ACCESSED | DIRTY_BITS | _PAGE_SPECIAL | _PAGE_SOFT_DIRTY | _PAGE_UFFD_WP)
+    (_PAGE_ACCESSED | DIRTY_BITS | _PAGE_SPECIAL | _PAGE_SOFT_DIRTY | _PAGE_UFFD_WP | _PAGE_ENC)
 #define PTE_KEPT (PTE_PFN_MASK | HISTORY_BITS | CACHE_BITS | _PAGE_PAT)
 #define PMD_KEPT (PTE_PFN_MASK | HISTORY_BITS | CACHE_BITS | _PAGE_PSE)
-#define PROT_KEPT (CACHE_BITS | _PAGE_PAT)
+#define PROT_KEPT (CACHE_BITS | _PAGE_PAT | _PAGE_ENC)
 
-#define pte_dirty(entry) ((pte_val(entry) & DIRTY_BITS) != 0)
 #define pmd_dirty(entry) ((pmd_val(entry) & DIRTY_BITS) != 0)
+
+static inline bool pte_dirty(pte_t entry)
+{
+    return pte_val(entry) & DIRTY_BITS;
+}
 
 static inline pteval_t save_dirty(pteval_t value)
 {
@@ -69,5 +73,5 @@ static inline pmd_t pmd_modify(pmd_t entry, pgprot_t prot)
 
 static inline pgprot_t pgprot_modify(pgprot_t before, pgprot_t prot)
 {
-    return __pgprot((pgprot_val(before) & PROT_KEPT) | pgprot_val(prot));
+    return __pgprot((pgprot_val(before) & PROT_KEPT) | (pgprot_val(prot) & ~_PAGE_ENC));
 }

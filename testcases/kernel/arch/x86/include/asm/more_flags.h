@@ -10,3 +10,4 @@
 #define _PAGE_DEVMAP ((pteval_t)1 << 57)
 #define _PAGE_SAVED_DIRTY ((pteval_t)1 << 58)
 #define _PAGE_PKEY_MASK ((pteval_t)15 << 59)
+#define _PAGE_ENC ((pteval_t)1 << 52)

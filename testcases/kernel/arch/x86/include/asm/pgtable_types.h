@@ -25,6 +25,7 @@ typedef struct pgprot {
 
 #define PAGE_SHIFT 12
 #define PAGE_SIZE (1UL << PAGE_SHIFT)
+#define __PHYSICAL_MASK_SHIFT 52
 #define PTE_PFN_MASK 0x000ffffffffff000UL
 
 #define _PAGE_BIT_PRESENT 0
