@@ -94,6 +94,9 @@ class MixedPrograms(unittest.TestCase):
             self.fail(f"{len(self.outcome.wrong)} wrong proofs, such as\n"
                       + "\n".join(map(str, self.outcome.smallest(3))))
 
+    def test_variable_whose_writes_rest_on_its_own_value(self) -> None:
+        self.assertFalse(judge(range(401042, 401043)).wrong)
+
     def test_enough_is_decided(self) -> None:
         self.assertGreater(self.outcome.share("default", "proved", happened=False), 0.42)
         self.assertGreater(self.outcome.share("default", "violated", happened=True), 0.62)

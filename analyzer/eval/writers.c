@@ -216,6 +216,20 @@ static SomeWrite add_writes(const Maker *maker, SomeWrite all, const GPtrArray *
     return all;
 }
 
+/* No value unless each write is a function of the machine alone. Any other might rest on the very
+ * read that the result is to define. */
+static Value with_fixed_writes(const Maker *maker, Value value, const GPtrArray *writes,
+                               const Access *place)
+{
+    EACH (const Write, write, writes) {
+        if (write->value.term->has_unknown || !value.term)
+            return (Value){0};
+        Term *can = term_and(when_same_place(write, place), machine_part(write->guard));
+        value = value_choose(maker, term_and(new_choice(), can), write->value, value);
+    }
+    return value;
+}
+
 /* No value if the writes are not known; `start` if there is none. */
 static SomeWrite collect(Run *run, Entity *location, const Access *access, Value start)
 {
@@ -234,18 +248,15 @@ static SomeWrite collect(Run *run, Entity *location, const Access *access, Value
         return no_write();
 
     const Access *place = stays_in_place ? access : NULL;
-    SomeWrite fresh = add_writes(&maker, no_write(), writes, place),
-              all = add_writes(&maker, fresh, updates, place);
+    SomeWrite all =
+        add_writes(&maker, add_writes(&maker, no_write(), writes, place), updates, place);
     /* If each element is only made from itself, the one that is read starts from its own first
-     * value, or from one that was written to it. */
+     * value, or from a fixed one that was written to it. */
+    Value first = stays_in_place ? with_fixed_writes(&maker, start, writes, access) : (Value){0};
     for (unsigned i = 1; stays_in_place && i < reads->len; i++)
-        g_array_index(reads, OwnRead, i).first =
-            fresh.value.term
-                ? value_choose(&maker, term_and(new_choice(), fresh.can), fresh.value, start)
-                : start;
+        g_array_index(reads, OwnRead, i).first = first.term ? first : start;
     define_own_reads(&maker, reads,
-                     stays_in_place ? add_writes(&maker, no_write(), updates, place).value
-                                    : all.value);
+                     first.term ? add_writes(&maker, no_write(), updates, place).value : all.value);
     all.value = all.value.term ? all.value : start;
     return all;
 }
